@@ -1,0 +1,14 @@
+package io.logmill.api;
+
+/**
+ * The field that a column asks for.
+ *
+ * @param name the column's {@code from}, or else its own name
+ * @param position the column's place among those that read fields, from 1; 0 if it has a {@code from}
+ */
+public record FieldReference(String name, int position) {
+    /** The number that the column's {@code from} spells, or -1. */
+    public int number() {
+        return position == 0 && name.matches("\\d{1,6}") ? Integer.parseInt(name) : -1;
+    }
+}

@@ -1,0 +1,30 @@
+package io.logmill.api;
+
+import java.util.List;
+
+/** Splits records into fields. It is immutable; the work is done by the {@link RecordParser}s that it opens. */
+public interface Parser {
+    /** The fields that become string columns when nothing else names the columns; empty if only data can tell. */
+    List<String> fieldNames();
+
+    /** False if no record can ever have this field. */
+    boolean maySupply(FieldReference field);
+
+    /** A parser for one thread that fills the given fields, in their order. */
+    RecordParser open(List<FieldReference> fields);
+
+    /** How many patterns it tries in turn; 0 for a parser without patterns. */
+    default int patternCount() {
+        return 0;
+    }
+
+    /** Whether an empty field is NULL in a column that is neither text nor binary, rather than a bad value. */
+    default boolean readsEmptyAsNull() {
+        return false;
+    }
+
+    /** Where its records end under line framing. */
+    default RecordEnds recordEnds() {
+        return RecordEnds.AT_EVERY_LINE;
+    }
+}

@@ -1,0 +1,88 @@
+package io.logmill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.config.ConfigException;
+import io.logmill.delivery.Failures;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Chooses the command. Only {@code serve} starts Spring. */
+@Command(
+        name = "logmill",
+        description = "Turns raw log lines into typed rows. With no command, it runs the service.",
+        synopsisSubcommandLabel = "[COMMAND]")
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        List<String> arguments = new ArrayList<>(List.of(args));
+        if (arguments.isEmpty()
+                || (arguments.get(0).startsWith("--") && !arguments.get(0).equals("--help"))) {
+            arguments.add(0, "serve");
+        }
+        boolean serving = arguments.get(0).equals("serve");
+        if (!serving) {
+            // Standard output carries rows, so the libraries must not log to it.
+            System.setProperty("logback.configurationFile", "logback-commands.xml");
+        }
+        // Not System.out, which hides a closed pipe.
+        int status = run(
+                arguments,
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err));
+        if (!serving || status != ExitCode.OK) {
+            System.exit(status);
+        }
+    }
+
+    /** Runs a command and returns its exit status. After {@code serve} the service goes on running. */
+    public static int run(List<String> arguments, InputStream in, OutputStream out, OutputStream err) {
+        PrintWriter errors = new PrintWriter(err, true, UTF_8);
+        return new CommandLine(new Main())
+                .addSubcommand(new CommandLine(new ServeCommand()).setUnmatchedOptionsArePositionalParams(true))
+                .addSubcommand(new ParseCommand(in, out, err))
+                .addSubcommand(new CatCommand(out))
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(out, true, UTF_8))
+                .setErr(errors)
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, errors))
+                .execute(arguments.toArray(String[]::new));
+    }
+
+    private static int report(Exception failure, PrintWriter errors) {
+        Throwable last = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ConfigException) {
+                errors.println(cause.getMessage());
+                return ExitCode.USAGE;
+            }
+            last = last instanceof IOException ? last : cause;
+        }
+        // As in "logmill cat table | head": the reader has all that it wanted.
+        if (String.valueOf(last.getMessage()).contains("Broken pipe")) {
+            return ExitCode.OK;
+        }
+        errors.println(Failures.describe(last));
+        return ExitCode.SOFTWARE;
+    }
+}

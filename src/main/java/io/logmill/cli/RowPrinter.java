@@ -1,0 +1,28 @@
+package io.logmill.cli;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.format.json.RowJson;
+import io.logmill.row.RowBatch;
+import java.io.OutputStream;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
+
+/** Prints rows as lines of JSON. */
+final class RowPrinter implements BatchHandler<RowBatch> {
+    private final JsonGenerator json;
+
+    RowPrinter(OutputStream out) {
+        this.json =
+                JsonFactory.builder().rootValueSeparator("").build().createGenerator(ObjectWriteContext.empty(), out);
+    }
+
+    @Override
+    public void accept(RowBatch rows) {
+        for (int row = 0; row < rows.size(); row++) {
+            RowJson.write(json, rows, row);
+            json.writeRaw('\n');
+        }
+        json.flush();
+    }
+}

@@ -1,0 +1,38 @@
+package io.logmill.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.logmill.row.Excerpt;
+import io.logmill.server.LogmillServer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringApplication;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "serve", description = "Runs the service.")
+final class ServeCommand implements Runnable {
+    @Parameters(paramLabel = "--PROPERTY=VALUE", description = "Settings, such as --logmill.pipelines=FOLDER.")
+    List<String> settings = new ArrayList<>();
+
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
+    @Override
+    public void run() {
+        for (String setting : settings) {
+            // Spring would silently ignore it.
+            if (!setting.startsWith("--")) {
+                throw new ParameterException(
+                        requireNonNull(spec).commandLine(),
+                        "Write " + Excerpt.quote(setting) + " as --PROPERTY=VALUE.");
+            }
+        }
+        SpringApplication.run(LogmillServer.class, settings.toArray(String[]::new));
+    }
+}

@@ -1,0 +1,51 @@
+package io.logmill.config;
+
+import io.logmill.row.DataType;
+import java.util.Locale;
+
+/**
+ * A {@code meta.*} source.
+ *
+ * @param header the header's name in lower case; empty for the other kinds
+ */
+public record Metadata(Kind kind, String header) {
+    public static final String PREFIX = "meta.";
+
+    private static final String HEADER_PREFIX = "meta.header.";
+
+    public enum Kind {
+        RAW,
+        RECEIVED,
+        STREAM,
+        OFFSET,
+        INDEX,
+        MATCH,
+        KEY,
+        HEADER
+    }
+
+    /** Throws {@link IllegalArgumentException} with the remedy as its message. */
+    static Metadata parse(String text) {
+        String name = text.toLowerCase(Locale.ROOT);
+        if (name.startsWith(HEADER_PREFIX) && name.length() > HEADER_PREFIX.length()) {
+            return new Metadata(Kind.HEADER, name.substring(HEADER_PREFIX.length()));
+        }
+        for (Kind kind : Kind.values()) {
+            if (kind != Kind.HEADER && name.equalsIgnoreCase(PREFIX + kind.name())) {
+                return new Metadata(kind, "");
+            }
+        }
+        throw new IllegalArgumentException("Use meta.raw, meta.received, meta.stream, meta.offset, meta.index, "
+                + "meta.match, meta.key or meta.header.NAME.");
+    }
+
+    /** The type of a column that reads this and names none. */
+    public DataType naturalType() {
+        return switch (kind) {
+            case RECEIVED -> DataType.of(DataType.Kind.TIMESTAMP);
+            case OFFSET, INDEX -> DataType.of(DataType.Kind.INT64);
+            case MATCH -> DataType.of(DataType.Kind.INT32);
+            case RAW, STREAM, KEY, HEADER -> DataType.STRING;
+        };
+    }
+}

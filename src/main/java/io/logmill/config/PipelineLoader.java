@@ -1,0 +1,151 @@
+package io.logmill.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.config.PipelineDefinition.Framing;
+import io.logmill.config.PipelineDefinition.InvalidText;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Reads a pipeline file. Every problem is a {@link ConfigException}. */
+public final class PipelineLoader {
+    /** Names of pipelines and sinks go into routes, folder names and metric labels as they are. */
+    static final String NAME = "[A-Za-z0-9][A-Za-z0-9._-]{0,63}";
+
+    static final String NAME_RULE = "Use up to 64 letters, digits, '.', '_' and '-', beginning with a letter or digit.";
+
+    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.ya?ml$");
+
+    private PipelineLoader() {}
+
+    public static boolean isPipelineFile(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return !name.startsWith(".") && EXTENSION.matcher(name).find();
+    }
+
+    public static String nameOf(Path file) {
+        return EXTENSION.matcher(String.valueOf(file.getFileName())).replaceFirst("");
+    }
+
+    public static PipelineDefinition load(Path file) {
+        return load(file, read(file));
+    }
+
+    public static byte[] read(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (NoSuchFileException e) {
+            throw new ConfigException(file + ": there is no such file. Check the path.");
+        } catch (IOException e) {
+            throw new ConfigException(file + ": cannot be read (" + e + "). Check the path and its permissions.");
+        }
+    }
+
+    /** Loads content that was read from {@code file}, which gives the pipeline its name. */
+    public static PipelineDefinition load(Path file, byte[] content) {
+        String name = nameOf(file);
+        if (!name.matches(NAME)) {
+            throw new ConfigException(file + ": the file's name is the pipeline's name. " + NAME_RULE);
+        }
+        YamlMap root = new YamlValue(file.toString(), "the pipeline", compose(file.toString(), content))
+                .map()
+                .allowing(
+                        "kafka",
+                        "charset",
+                        "invalid-text",
+                        "framing",
+                        "parser",
+                        "columns",
+                        "policies",
+                        "on-reject",
+                        "sinks");
+        return new PipelineDefinition(
+                name,
+                root.location(),
+                root.find("kafka").map(kafka -> readKafka(kafka.map(), name)).orElse(null),
+                root.find("charset").map(PipelineLoader::readCharset).orElse(UTF_8),
+                root.keyword("invalid-text", InvalidText.REPLACE),
+                root.find("framing").map(PipelineLoader::readFraming).orElse(Framing.LINES),
+                ParserLoader.read(root.require("parser", "{type: regex, pattern: '(?<line>.*)'}")
+                        .map()),
+                ColumnLoader.read(root.items("columns")),
+                readPolicies(root),
+                SinkLoader.read(root.map("sinks")));
+    }
+
+    private static Node compose(String file, byte[] content) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        Node root;
+        try {
+            root = new Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(content)));
+        } catch (MarkedYAMLException e) {
+            Mark mark = e.getProblemMark();
+            String context = e.getContext() == null || e.getContextMark() == null
+                    ? ""
+                    : " (" + e.getContext() + " that begins on line "
+                            + (e.getContextMark().getLine() + 1) + ")";
+            throw new Location(file, mark == null ? 1 : mark.getLine() + 1)
+                    .error("this is not valid YAML: " + e.getProblem() + context
+                            + ". Indent with spaces, and put patterns and formats in single quotes.");
+        } catch (YAMLException e) {
+            throw new Location(file, 1)
+                    .error("this is not valid YAML: " + e.getMessage() + ". Save it as plain UTF-8 text.");
+        }
+        if (root == null) {
+            throw new Location(file, 1).error("the file is empty. A pipeline needs at least a 'parser'.");
+        }
+        return root;
+    }
+
+    private static PipelineDefinition.Kafka readKafka(YamlMap kafka, String pipeline) {
+        kafka.allowing("topics", "group");
+        return new PipelineDefinition.Kafka(
+                kafka.require("topics", "[web-logs]").items().stream()
+                        .map(PipelineLoader::readTopic)
+                        .distinct()
+                        .toList(),
+                kafka.find("group").map(YamlValue::text).orElse("logmill." + pipeline));
+    }
+
+    private static String readTopic(YamlValue topic) {
+        return topic.matching(
+                "[A-Za-z0-9._-]{1,249}",
+                "A topic's name holds letters, digits, '.', '_' and '-'; list several as [a, b].");
+    }
+
+    private static Charset readCharset(YamlValue value) {
+        try {
+            return Charset.forName(value.text());
+        } catch (IllegalArgumentException e) {
+            throw value.invalid("Use a charset that Java knows, such as UTF-8, ISO-8859-1, windows-1252 or UTF-16.");
+        }
+    }
+
+    private static Framing readFraming(YamlValue value) {
+        return value.isScalar()
+                ? value.keyword(Framing.class)
+                : value.map().allowing("type").keyword("type", Framing.LINES);
+    }
+
+    private static Policies readPolicies(YamlMap root) {
+        YamlMap policies = root.map("policies").allowing("unmatched-row", "bad-column-value", "missing-column");
+        return new Policies(
+                policies.keyword("unmatched-row", Policies.Unmatched.WARN),
+                policies.keyword("bad-column-value", Policies.Action.REJECT),
+                policies.keyword("missing-column", Policies.Action.REJECT),
+                root.keyword("on-reject", Policies.OnReject.DEAD_LETTER));
+    }
+}

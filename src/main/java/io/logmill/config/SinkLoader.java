@@ -1,0 +1,140 @@
+package io.logmill.config;
+
+import io.logmill.config.FileSinkDefinition.Compression;
+import io.logmill.config.FileSinkDefinition.Partition;
+import io.logmill.config.FileSinkDefinition.Timestamps;
+import io.logmill.config.KuduSinkDefinition.Create;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a pipeline's {@code sinks}. */
+final class SinkLoader {
+    private static final int DEFAULT_HASH_BUCKETS = 4;
+
+    private enum Type {
+        FILES,
+        KUDU
+    }
+
+    private SinkLoader() {}
+
+    static List<SinkDefinition> read(YamlMap sinks) {
+        return sinks.entries().stream().map(SinkLoader::readSink).toList();
+    }
+
+    private static SinkDefinition readSink(YamlMap.Entry entry) {
+        String name = entry.key().matching(PipelineLoader.NAME, PipelineLoader.NAME_RULE);
+        if (entry.value().isScalar()) {
+            throw entry.value()
+                    .invalid("Each sink has a name and its own keys, as in sinks: {lake: {type: files, path: ...}}.");
+        }
+        YamlMap sink = entry.value().map();
+        Location location = entry.key().location();
+        return switch (sink.require("type", "files").keyword(Type.class)) {
+            case FILES -> readFiles(name, location, sink);
+            case KUDU -> readKudu(name, location, sink);
+        };
+    }
+
+    private static SinkDefinition readFiles(String name, Location location, YamlMap sink) {
+        sink.allowing("type", "path", "format", "compression", "timestamps", "partition-by", "roll", "dead-letters");
+        sink.keyword("format", FileSinkDefinition.Format.PARQUET);
+        YamlMap roll = sink.map("roll").allowing("size", "age");
+        return new FileSinkDefinition(
+                name,
+                location,
+                sink.find("dead-letters").map(SinkLoader::readFolder).orElse(null),
+                readFolder(sink.require("path", "hdfs://namenode:8020/warehouse/web")),
+                sink.keyword("compression", Compression.SNAPPY),
+                sink.keyword("timestamps", Timestamps.INT64),
+                sink.items("partition-by").stream()
+                        .map(SinkLoader::readPartition)
+                        .toList(),
+                roll.find("size").map(YamlValue::bytes).orElse(FileSinkDefinition.DEFAULT_ROLL_BYTES),
+                roll.find("age").map(YamlValue::duration).orElse(FileSinkDefinition.DEFAULT_ROLL_AGE));
+    }
+
+    private static String readFolder(YamlValue value) {
+        return value.matching(
+                "(?i)(hdfs://[^/]*/.*|file:/.*|(?![a-z][a-z0-9+.-]+:/)[^\\x00]+)",
+                "Use hdfs://HOST:PORT/FOLDER or a local folder. Other file systems cannot publish a file atomically "
+                        + "without overwriting, which exactly-once delivery needs.");
+    }
+
+    private static Partition readPartition(YamlValue item) {
+        if (item.isScalar()) {
+            return new Partition(item.location(), readPartitionName(item), item.text(), null);
+        }
+        YamlMap partition = item.map().allowing("name", "from", "format", "zone");
+        String name = readPartitionName(partition.require("name", "dt"));
+        ZoneId zone = partition.find("zone").map(YamlValue::zone).orElse(ZoneOffset.UTC);
+        return new Partition(
+                partition.location(),
+                name,
+                partition.find("from").map(YamlValue::text).orElse(name),
+                partition
+                        .find("format")
+                        .map(value -> readPartitionFormat(value).withZone(zone))
+                        .orElse(null));
+    }
+
+    private static String readPartitionName(YamlValue value) {
+        return value.matching(
+                "[A-Za-z0-9][A-Za-z0-9_-]{0,127}",
+                "Use ASCII letters, digits, '_' and '-'. Hive skips a folder whose name begins with '_'.");
+    }
+
+    private static DateTimeFormatter readPartitionFormat(YamlValue value) {
+        try {
+            return DateTimeFormatter.ofPattern(value.text(), Locale.ENGLISH);
+        } catch (IllegalArgumentException e) {
+            throw value.invalid(e.getMessage() + ". Use a DateTimeFormatter pattern such as yyyy-MM-dd.");
+        }
+    }
+
+    private static SinkDefinition readKudu(String name, Location location, YamlMap sink) {
+        sink.allowing("type", "masters", "table", "operation", "ignore-duplicate-rows", "create", "dead-letters");
+        return new KuduSinkDefinition(
+                name,
+                location,
+                sink.find("dead-letters").map(SinkLoader::readFolder).orElse(null),
+                sink.require("masters", "['kudu:7051']").items().stream()
+                        .flatMap(SinkLoader::readMasters)
+                        .toList(),
+                sink.require("table", "web").text(),
+                sink.keyword("operation", KuduSinkDefinition.WriteMode.UPSERT),
+                sink.bool("ignore-duplicate-rows", true),
+                sink.find("create").flatMap(SinkLoader::readCreate).orElse(null));
+    }
+
+    private static Stream<String> readMasters(YamlValue value) {
+        String address =
+                "([A-Za-z0-9._-]+|\\[[0-9A-Fa-f:]+])(:([1-5]?\\d{1,4}|6[0-4]\\d{3}|65[0-4]\\d{2}|655[0-2]\\d|6553[0-5]))?";
+        String list = value.matching(address + "(\\s*,\\s*" + address + ")*", "Use HOST:PORT, as in 'kudu:7051'.");
+        return Pattern.compile("\\s*,\\s*").splitAsStream(list);
+    }
+
+    private static Optional<Create> readCreate(YamlValue value) {
+        if (value.isScalar() && !value.isEmpty()) {
+            return value.bool()
+                    ? Optional.of(new Create(value.location(), List.of(), DEFAULT_HASH_BUCKETS, null))
+                    : Optional.empty();
+        }
+        YamlMap create = value.map().allowing("key", "hash-buckets", "replicas");
+        return Optional.of(new Create(
+                value.location(),
+                create.items("key").stream().map(YamlValue::text).distinct().toList(),
+                create.find("hash-buckets")
+                        .map(buckets -> buckets.integer(1, 1000))
+                        .orElse(DEFAULT_HASH_BUCKETS),
+                create.find("replicas")
+                        .map(replicas -> Integer.valueOf(replicas.matching("[1357]", "Kudu takes 1, 3, 5 or 7.")))
+                        .orElse(null)));
+    }
+}

@@ -1,0 +1,111 @@
+package io.logmill.config;
+
+import io.logmill.row.Excerpt;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+
+/** A YAML mapping whose keys take any letter case, and may be neither repeated nor unknown. */
+final class YamlMap {
+    private final YamlValue owner;
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+    record Entry(YamlValue key, YamlValue value) {}
+
+    YamlMap(YamlValue owner, List<NodeTuple> tuples) {
+        this.owner = owner;
+        for (NodeTuple tuple : tuples) {
+            YamlValue key = new YamlValue(owner.file(), owner.key(), tuple.getKeyNode());
+            YamlValue value = new YamlValue(owner.file(), key.text(), tuple.getValueNode());
+            Entry earlier = entries.put(key.text().toLowerCase(Locale.ROOT), new Entry(key, value));
+            if (earlier != null) {
+                throw key.location()
+                        .error("the key " + Excerpt.quote(key.text()) + " is also on line "
+                                + earlier.key().location().line() + ". Keep one of the two.");
+            }
+        }
+    }
+
+    Location location() {
+        return owner.location();
+    }
+
+    Collection<Entry> entries() {
+        return entries.values();
+    }
+
+    void remove(String key) {
+        entries.remove(key);
+    }
+
+    YamlMap allowing(String... known) {
+        List<String> keys = List.of(known);
+        entries.forEach((key, entry) -> {
+            if (!keys.contains(key)) {
+                throw entry.key()
+                        .location()
+                        .error("unknown key " + Excerpt.quote(entry.key().text()) + " in " + owner.key() + ". "
+                                + hint(key, entry, keys) + "The keys here are " + String.join(", ", keys) + ".");
+            }
+        });
+        return this;
+    }
+
+    Optional<YamlValue> find(String key) {
+        return Optional.ofNullable(entries.get(key)).map(Entry::value);
+    }
+
+    YamlValue require(String key, String example) {
+        return find(key)
+                .orElseThrow(() -> location()
+                        .error(owner.key() + " needs the key '" + key + "'. Add it, as in " + key + ": " + example));
+    }
+
+    boolean bool(String key, boolean fallback) {
+        return find(key).map(YamlValue::bool).orElse(fallback);
+    }
+
+    <E extends Enum<E>> E keyword(String key, E fallback) {
+        return find(key)
+                .map(value -> value.keyword(fallback.getDeclaringClass()))
+                .orElse(fallback);
+    }
+
+    List<YamlValue> items(String key) {
+        return find(key).map(YamlValue::items).orElse(List.of());
+    }
+
+    /** The mapping under a key; an empty one if the key is absent. */
+    YamlMap map(String key) {
+        return find(key).map(YamlValue::map).orElseGet(() -> new YamlMap(owner, List.of()));
+    }
+
+    private static String hint(String unknown, Entry entry, List<String> known) {
+        String closest = Collections.min(known, Comparator.comparingInt(key -> editDistance(unknown, key)));
+        if (editDistance(unknown, closest) <= 2) {
+            return "Did you mean '" + closest + "'? ";
+        }
+        return entry.value().isEmpty() ? "If it belongs to the value before it, put that value in quotes. " : "";
+    }
+
+    private static int editDistance(String first, String second) {
+        int[] row = IntStream.rangeClosed(0, second.length()).toArray();
+        for (int i = 1; i <= first.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j < row.length; j++) {
+                int replaced = diagonal + (first.charAt(i - 1) == second.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[second.length()];
+    }
+}

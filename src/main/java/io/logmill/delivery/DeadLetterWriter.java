@@ -1,0 +1,60 @@
+package io.logmill.delivery;
+
+import io.logmill.delivery.commit.StagingArea;
+import io.logmill.row.DeadLetter;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the dead letters of one commit in one staged file, which exists only if there are any. */
+public final class DeadLetterWriter {
+    public static final String EXTENSION = ".jsonl";
+
+    private static final long FULL_BYTES = 128L << 20;
+    private static final int METADATA_BYTES = 300;
+
+    private final StagingArea staging;
+    private final String pipeline;
+    private final String sink;
+    private @Nullable OutputStream out;
+    private @Nullable DeadLetterJson json;
+    private long bytes;
+
+    DeadLetterWriter(StagingArea staging, String pipeline, String sink) {
+        this.staging = staging;
+        this.pipeline = pipeline;
+        this.sink = sink;
+    }
+
+    /** What the names of a sink's dead-letter files begin with. No name of a pipeline or sink holds a plus. */
+    public static String filePrefix(String pipeline, String sink) {
+        return pipeline + "+" + sink + "+";
+    }
+
+    void write(DeadLetter letter) throws IOException {
+        if (json == null) {
+            out = staging.create(filePrefix(pipeline, sink) + StagingArea.uniqueName() + EXTENSION);
+            json = new DeadLetterJson(out, pipeline, sink);
+        }
+        json.write(letter);
+        bytes += letter.raw().size() + METADATA_BYTES;
+    }
+
+    boolean isFull() {
+        return bytes >= FULL_BYTES;
+    }
+
+    void finishFile() throws IOException {
+        if (json != null && out != null) {
+            json.flush();
+            out.close();
+        }
+        json = null;
+        out = null;
+        bytes = 0;
+    }
+
+    void abort() {
+        Closing.quietly(out);
+    }
+}

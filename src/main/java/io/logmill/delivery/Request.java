@@ -1,0 +1,38 @@
+package io.logmill.delivery;
+
+import io.logmill.pipeline.Pipeline;
+import io.logmill.row.Message;
+import io.logmill.row.Micros;
+import io.logmill.row.Origin;
+import io.logmill.row.Payload;
+import java.nio.charset.Charset;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch that a client sent.
+ *
+ * @param headers looks a header up by its name in lower case
+ */
+public record Request(
+        Payload body,
+        Message.Format format,
+        @Nullable Charset charset,
+        Instant received,
+        Function<String, @Nullable String> headers) {
+
+    /** The request as a message of the stream, with only the headers that the pipeline reads. */
+    public Message toMessage(Pipeline pipeline, String stream) {
+        Map<String, String> inUse = new TreeMap<>();
+        for (String name : pipeline.headersInUse()) {
+            String value = headers.apply(name);
+            if (value != null) {
+                inUse.put(name, value);
+            }
+        }
+        return new Message(new Origin(stream, 0, Micros.of(received), null, inUse), body, format, charset);
+    }
+}

@@ -1,0 +1,5 @@
+/** Streams and their positions, the sink contract, and the lanes that carry a stream into a sink with retries. */
+@NullMarked
+package io.logmill.delivery;
+
+import org.jspecify.annotations.NullMarked;

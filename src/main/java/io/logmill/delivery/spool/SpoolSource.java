@@ -1,0 +1,129 @@
+package io.logmill.delivery.spool;
+
+import io.logmill.delivery.Deadline;
+import io.logmill.delivery.Delivery;
+import io.logmill.delivery.Feed;
+import io.logmill.delivery.KeptBatches;
+import io.logmill.delivery.Lanes;
+import io.logmill.delivery.RefusedException;
+import io.logmill.delivery.Route;
+import io.logmill.delivery.Window;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.row.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts requests into a spool, and carries the spool into the sinks of one version of a pipeline. */
+public final class SpoolSource {
+    private final Spool spool;
+    private final Route route;
+    private final Window window;
+    private final Lanes lanes;
+    private final AtomicLong commitForRoom = new AtomicLong();
+
+    public SpoolSource(Spool spool, Route route) {
+        this.spool = spool;
+        this.route = route;
+        this.window = new Window(route.handover());
+        this.lanes = new Lanes(route, spool.stream(), SpoolFeed::new, spool.released(), 0);
+    }
+
+    public void start() {
+        lanes.start();
+    }
+
+    /** Stores a message, and offers the sinks what parsing it gave. */
+    public void store(Message message, KeptBatches kept) throws IOException {
+        try {
+            spool.append(message, (previousEnd, offset) -> {
+                message.origin().assignOffset(offset);
+                List<ParsedBatch> parsed = kept.batches();
+                if (parsed != null
+                        && !window.isFull()
+                        && parsed.stream().allMatch(batch -> route.pipeline().fillOffset(batch, offset))) {
+                    window.add(new Delivery(previousEnd, offset + 1, List.of(), parsed, kept.retainedBytes()));
+                }
+            });
+        } catch (RefusedException e) {
+            if (e.kind() != RefusedException.Kind.UNAVAILABLE) {
+                throw e;
+            }
+            makeRoom();
+            throw RefusedException.unavailable(e.getMessage() + " " + route.describeDelay());
+        }
+        if (spool.isHalfFull()) {
+            makeRoom();
+        }
+    }
+
+    /** Only a commit frees the spool. One is asked for at a time, or a dead sink would have the others write tiny files. */
+    private void makeRoom() {
+        if (lanes.committed() >= commitForRoom.get()) {
+            commitForRoom.set(spool.end());
+            lanes.requestCommit(spool.end());
+        }
+    }
+
+    /** Asks the sinks to commit all that is in the spool now; the result says when they have. */
+    public BooleanSupplier requestFlush() {
+        long end = spool.end();
+        lanes.requestCommit(end);
+        return () -> lanes.committed() >= end;
+    }
+
+    /** Makes the sinks read no request that is stored after this call. */
+    public void stopAtEnd() {
+        lanes.stopAt(spool.end());
+    }
+
+    /** Lets the sinks finish for a while, then has them commit wherever they are. What is left stays in the spool. */
+    public void awaitStop(Deadline drained, Duration toCommit) {
+        if (!lanes.awaitEnd(drained)) {
+            lanes.stopAt(0);
+            lanes.awaitEnd(Deadline.after(toCommit));
+        }
+        lanes.abandon();
+        window.clear();
+    }
+
+    private final class SpoolFeed implements Feed {
+        private final SpoolReader reader = spool.newReader();
+
+        @Override
+        public @Nullable Delivery next(long position, Duration patience) throws IOException, InterruptedException {
+            reader.forgetDeleted();
+            if (!spool.awaitRequest(position, patience)) {
+                return null;
+            }
+            long end = spool.end();
+            Delivery parsed = window.find(position);
+            if (parsed != null) {
+                return parsed;
+            }
+            Message message = reader.read(position, end);
+            return message == null
+                    ? Delivery.unparsed(position, end, List.of())
+                    : Delivery.unparsed(position, message.origin().offset() + 1, List.of(message));
+        }
+
+        @Override
+        public long lag(long position) {
+            return spool.countFrom(position);
+        }
+
+        @Override
+        public void progressed() {
+            window.dropBelow(lanes.lowestWanted().orElse(Long.MAX_VALUE));
+            spool.release(lanes.committed());
+        }
+
+        @Override
+        public void close() {
+            reader.close();
+        }
+    }
+}

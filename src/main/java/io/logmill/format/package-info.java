@@ -1,0 +1,5 @@
+/** File formats, one to a package. */
+@NullMarked
+package io.logmill.format;
+
+import org.jspecify.annotations.NullMarked;

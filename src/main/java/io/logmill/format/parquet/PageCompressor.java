@@ -1,0 +1,50 @@
+package io.logmill.format.parquet;
+
+import com.github.luben.zstd.Zstd;
+import io.logmill.config.FileSinkDefinition;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.xerial.snappy.Snappy;
+
+/** Compresses pages on the heap. The library's own codecs hold native buffers for as long as a file is open. */
+record PageCompressor(FileSinkDefinition.Compression compression) implements BytesInputCompressor {
+    @Override
+    public BytesInput compress(BytesInput page) throws IOException {
+        return switch (compression) {
+            case NONE -> page;
+            case SNAPPY -> BytesInput.from(Snappy.compress(toArray(page)));
+            case ZSTD -> BytesInput.from(Zstd.compress(toArray(page)));
+            case GZIP -> {
+                ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+                try (OutputStream gzip = new GZIPOutputStream(compressed)) {
+                    page.writeAllTo(gzip);
+                }
+                yield BytesInput.from(compressed.toByteArray());
+            }
+        };
+    }
+
+    private static byte[] toArray(BytesInput page) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream((int) page.size());
+        page.writeAllTo(bytes);
+        return bytes.toByteArray();
+    }
+
+    @Override
+    public CompressionCodecName getCodecName() {
+        return switch (compression) {
+            case NONE -> CompressionCodecName.UNCOMPRESSED;
+            case SNAPPY -> CompressionCodecName.SNAPPY;
+            case ZSTD -> CompressionCodecName.ZSTD;
+            case GZIP -> CompressionCodecName.GZIP;
+        };
+    }
+
+    @Override
+    public void release() {}
+}

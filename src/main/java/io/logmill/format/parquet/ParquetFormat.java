@@ -1,0 +1,25 @@
+package io.logmill.format.parquet;
+
+import io.logmill.api.FileFormat;
+import io.logmill.api.FormatWriter;
+import io.logmill.config.FileSinkDefinition;
+import io.logmill.row.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** Parquet with version 1 pages and dictionaries, which Hive, Impala and Spark all read. */
+public record ParquetFormat(FileSinkDefinition.Compression compression, FileSinkDefinition.Timestamps timestamps)
+        implements FileFormat {
+    public static final String EXTENSION = ".parquet";
+
+    @Override
+    public String extension() {
+        return EXTENSION;
+    }
+
+    @Override
+    public FormatWriter open(OutputStream out, Schema schema, List<Integer> stored) throws IOException {
+        return new ParquetRowWriter(out, schema, stored, this);
+    }
+}

@@ -1,0 +1,134 @@
+package io.logmill.format.parquet;
+
+import io.logmill.row.Column;
+import io.logmill.row.DataType;
+import io.logmill.row.DataType.Kind;
+import io.logmill.row.Micros;
+import io.logmill.row.Schema;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Maps column types to Parquet's and back. */
+final class ParquetTypes {
+    /** The footer key that lists the pipeline's columns, including those that partition folders hold. */
+    static final String COLUMNS_KEY = "logmill.columns";
+
+    private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+
+    private ParquetTypes() {}
+
+    /** Every column is optional, so that one table can hold files from before and after a column became required. */
+    static PrimitiveType toParquet(Column column, boolean int96) {
+        DataType type = column.type();
+        Types.PrimitiveBuilder<PrimitiveType> builder = switch (type.kind()) {
+            case BOOL -> Types.optional(PrimitiveTypeName.BOOLEAN);
+            case INT8, INT16 ->
+                Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.intType(type.integerBits(), true));
+            case INT32 -> Types.optional(PrimitiveTypeName.INT32);
+            case INT64 -> Types.optional(PrimitiveTypeName.INT64);
+            case FLOAT -> Types.optional(PrimitiveTypeName.FLOAT);
+            case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
+            // Hive 3 reads a decimal only from a byte array, not from an integer.
+            case DECIMAL ->
+                Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
+                        .length(BigInteger.TEN
+                                .pow(type.size())
+                                .subtract(BigInteger.ONE)
+                                .toByteArray()
+                                .length)
+                        .as(LogicalTypeAnnotation.decimalType(type.scale(), type.size()));
+            case STRING, VARCHAR -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
+            case BINARY -> Types.optional(PrimitiveTypeName.BINARY);
+            case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
+            case TIMESTAMP ->
+                int96
+                        ? Types.optional(PrimitiveTypeName.INT96)
+                        : Types.optional(PrimitiveTypeName.INT64)
+                                .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MICROS));
+        };
+        return builder.named(column.name());
+    }
+
+    static DataType fromParquet(Type field) throws IOException {
+        if (!field.isPrimitive() || field.isRepetition(Type.Repetition.REPEATED)) {
+            throw new IOException("the column " + field.getName() + " is nested, and only flat columns can be read");
+        }
+        LogicalTypeAnnotation logical = field.getLogicalTypeAnnotation();
+        if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
+            return DataType.decimal(decimal.getPrecision(), decimal.getScale());
+        }
+        if (logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer
+                && !integer.isSigned()
+                && integer.getBitWidth() > 16) {
+            throw new IOException("the column " + field.getName() + " is unsigned, which no column type can hold");
+        }
+        return DataType.of(
+                switch (field.asPrimitiveType().getPrimitiveTypeName()) {
+                    case BOOLEAN -> Kind.BOOL;
+                    case INT32 ->
+                        logical instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation ? Kind.DATE : Kind.INT32;
+                    case INT64 ->
+                        logical instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation
+                                ? Kind.TIMESTAMP
+                                : Kind.INT64;
+                    case INT96 -> Kind.TIMESTAMP;
+                    case FLOAT -> Kind.FLOAT;
+                    case DOUBLE -> Kind.DOUBLE;
+                    case BINARY, FIXED_LEN_BYTE_ARRAY ->
+                        logical instanceof LogicalTypeAnnotation.StringLogicalTypeAnnotation
+                                ? Kind.STRING
+                                : Kind.BINARY;
+                });
+    }
+
+    /** Nanoseconds of the day, then the Julian day, both little-endian. */
+    static Binary toInt96(long micros) {
+        return Binary.fromConstantByteArray(ByteBuffer.allocate(12)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(Math.floorMod(micros, Micros.PER_DAY) * 1_000)
+                .putInt((int) (Math.floorDiv(micros, Micros.PER_DAY) + JULIAN_DAY_OF_1970))
+                .array());
+    }
+
+    static long fromInt96(Binary value) {
+        ByteBuffer bytes = ByteBuffer.wrap(value.getBytes()).order(ByteOrder.LITTLE_ENDIAN);
+        return bytes.getLong() / 1_000 + (bytes.getInt() - JULIAN_DAY_OF_1970) * Micros.PER_DAY;
+    }
+
+    /** Two's complement, big-endian, widened to the column's length. */
+    static Binary toFixedLength(BigDecimal value, int length) {
+        byte[] shortest = value.unscaledValue().toByteArray();
+        byte[] fixed = new byte[length];
+        Arrays.fill(fixed, value.signum() < 0 ? (byte) -1 : 0);
+        System.arraycopy(shortest, 0, fixed, length - shortest.length, shortest.length);
+        return Binary.fromConstantByteArray(fixed);
+    }
+
+    static String describe(Schema schema) {
+        Map<String, String> types = new LinkedHashMap<>();
+        schema.columns()
+                .forEach(column -> types.put(column.name(), column.type().toString()));
+        return JsonMapper.shared().writeValueAsString(types);
+    }
+
+    static List<Column> parseDescription(String json) {
+        return JsonMapper.shared().readTree(json).properties().stream()
+                .map(entry -> new Column(
+                        entry.getKey(), DataType.parse(entry.getValue().stringValue()), false))
+                .toList();
+    }
+}

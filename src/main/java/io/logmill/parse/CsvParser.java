@@ -1,0 +1,178 @@
+package io.logmill.parse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.api.FieldReference;
+import io.logmill.api.Fields;
+import io.logmill.api.Parser;
+import io.logmill.api.RecordEnds;
+import io.logmill.api.RecordParser;
+import io.logmill.config.ParserDefinition;
+import io.logmill.row.Excerpt;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** RFC 4180 with any one-byte separator. Fields fill columns by position, or by name under a header. */
+final class CsvParser implements Parser {
+    private final ParserDefinition.Delimited definition;
+
+    CsvParser(ParserDefinition.Delimited definition) {
+        this.definition = definition;
+    }
+
+    @Override
+    public List<String> fieldNames() {
+        return List.of();
+    }
+
+    @Override
+    public boolean maySupply(FieldReference field) {
+        return field.number() != 0 && (definition.header() || field.position() > 0 || field.number() > 0);
+    }
+
+    @Override
+    public boolean readsEmptyAsNull() {
+        return true;
+    }
+
+    @Override
+    public RecordEnds recordEnds() {
+        return new CsvRecordEnds(definition.separator());
+    }
+
+    @Override
+    public RecordParser open(List<FieldReference> fields) {
+        return new Session(fields);
+    }
+
+    private final class Session implements RecordParser {
+        private final CsvCells cells = new CsvCells(definition.separator());
+        private final List<FieldReference> wanted;
+        private final int[] cellOfField;
+        private int expectedCells;
+        private byte @Nullable [] header;
+        private @Nullable String headerLine;
+        private String problem = "";
+
+        Session(List<FieldReference> wanted) {
+            this.wanted = wanted;
+            this.cellOfField = wanted.stream()
+                    .mapToInt(field -> Math.max(field.position(), field.number()) - 1)
+                    .toArray();
+            // Columns that pick their fields by number show that the others are meant to be left out.
+            this.expectedCells =
+                    wanted.stream().anyMatch(field -> field.number() > 0) ? Integer.MAX_VALUE : wanted.size();
+        }
+
+        @Override
+        public void beginMessage(@Nullable String earlierHeader) {
+            header = null;
+            headerLine = null;
+            if (definition.header() && earlierHeader != null) {
+                byte[] text = earlierHeader.getBytes(UTF_8);
+                if (cells.split(text, 0, text.length) == null) {
+                    readHeader(text, 0, text.length);
+                }
+            }
+        }
+
+        @Override
+        public Result parse(byte[] text, int start, int end, Fields fields) {
+            String malformed = cells.split(text, start, end);
+            if (malformed != null) {
+                problem = malformed;
+                return Result.NONE;
+            }
+            // Spreadsheets save an empty row as separators alone, and joined files repeat their header.
+            if (cells.countUpToLastFilled() == 0
+                    || (header != null && Arrays.equals(text, start, end, header, 0, header.length))) {
+                return Result.SKIPPED;
+            }
+            if (definition.header() && header == null) {
+                return readHeader(text, start, end);
+            }
+            if (cells.countUpToLastFilled() > expectedCells) {
+                problem = "the record has " + cells.count() + " fields, not " + expectedCells + "; a value that holds "
+                        + separator() + " must be in double quotes";
+                return Result.NONE;
+            }
+            fields.useText(cells.text());
+            for (int field = 0; field < cellOfField.length; field++) {
+                int cell = cellOfField[field];
+                if (cell < 0 || cell >= cells.count()) {
+                    fields.setMissing(field);
+                } else {
+                    fields.set(field, cells.start(cell), cells.end(cell));
+                }
+            }
+            return Result.ROW;
+        }
+
+        /** A first line that names no column is a title or data. Skipping it as the header would lose it. */
+        private Result readHeader(byte[] text, int start, int end) {
+            List<String> names = IntStream.range(0, cells.count())
+                    .mapToObj(cell -> normalize(cells.toString(cell)))
+                    .toList();
+            int byName = 0;
+            int found = 0;
+            for (int field = 0; field < cellOfField.length; field++) {
+                if (wanted.get(field).number() < 0) {
+                    String name = normalize(wanted.get(field).name());
+                    cellOfField[field] = names.indexOf(name);
+                    if (cellOfField[field] != names.lastIndexOf(name)) {
+                        problem = "the header names " + Excerpt.quote(name)
+                                + " twice; pick one field by its number, with from";
+                        return Result.NONE;
+                    }
+                    byName++;
+                    found += cellOfField[field] >= 0 ? 1 : 0;
+                }
+            }
+            if (byName > 0 && found == 0) {
+                problem = "a header must come first, and this line, split at " + separator()
+                        + ", names none of the columns; " + "check header and fields-terminated-by";
+                return Result.NONE;
+            }
+            expectedCells = cells.count();
+            header = Arrays.copyOfRange(text, start, end);
+            headerLine = new String(header, UTF_8);
+            return Result.SKIPPED;
+        }
+
+        @Override
+        public String explain() {
+            return problem;
+        }
+
+        @Override
+        public String explainMissing(int field) {
+            if (cellOfField[field] < 0) {
+                return "the header has no field "
+                        + Excerpt.quote(wanted.get(field).name());
+            }
+            return "it is field " + (cellOfField[field] + 1) + ", and the record, split at " + separator()
+                    + ", has only " + cells.count();
+        }
+
+        @Override
+        public @Nullable String headerLine() {
+            return headerLine;
+        }
+    }
+
+    private String separator() {
+        return Excerpt.quote(Character.toString(definition.separator()));
+    }
+
+    /** "Client IP" in a header fills the column client_ip. */
+    private static String normalize(String name) {
+        return name.replace('\u00A0', ' ')
+                .strip()
+                .toLowerCase(Locale.ROOT)
+                .replace(' ', '_')
+                .replace('-', '_');
+    }
+}

@@ -1,0 +1,189 @@
+package io.logmill.pipeline;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.api.FieldReference;
+import io.logmill.api.Parser;
+import io.logmill.config.ColumnDefinition;
+import io.logmill.config.Location;
+import io.logmill.config.Metadata;
+import io.logmill.config.PipelineDefinition;
+import io.logmill.config.Policies;
+import io.logmill.parse.Framer;
+import io.logmill.parse.Parsers;
+import io.logmill.row.Column;
+import io.logmill.row.DataType;
+import io.logmill.row.Excerpt;
+import io.logmill.row.Message;
+import io.logmill.row.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** A compiled pipeline. It is immutable, and any number of threads may run it at once. */
+public final class Pipeline {
+    private final PipelineDefinition definition;
+    private final Parser parser;
+    private final Framer framer;
+    private final int maxRecordBytes;
+    private final List<ColumnDefinition> columns;
+    private final Schema schema;
+    private final List<FieldReference> fields = new ArrayList<>();
+    private final int[] fieldOfColumn;
+    private final List<String> warnings = new ArrayList<>();
+    private final Set<String> headersInUse = new HashSet<>();
+
+    /**
+     * Compiles a definition.
+     *
+     * @param columns the definition's own or a table's; empty to take each of the parser's fields as a string
+     * @throws ConfigException if a pattern is wrong or nothing feeds a column
+     */
+    public Pipeline(PipelineDefinition definition, List<ColumnDefinition> columns, int maxRecordBytes) {
+        this.definition = definition;
+        this.parser = Parsers.create(definition.parser());
+        this.framer = new Framer(definition.framing(), parser.recordEnds(), definition.charset(), maxRecordBytes);
+        this.maxRecordBytes = maxRecordBytes;
+        this.columns = columns.isEmpty() ? fieldsAsStrings(definition, parser) : List.copyOf(columns);
+        this.schema =
+                new Schema(this.columns.stream().map(ColumnDefinition::column).toList());
+        this.fieldOfColumn = new int[schema.size()];
+        int position = 0;
+        for (int i = 0; i < schema.size(); i++) {
+            ColumnDefinition column = this.columns.get(i);
+            Metadata metadata = column.metadata();
+            fieldOfColumn[i] = metadata == null ? bind(column, ++position) : -1;
+            if (metadata != null && metadata.kind() == Metadata.Kind.HEADER) {
+                headersInUse.add(metadata.header());
+            }
+        }
+    }
+
+    private static List<ColumnDefinition> fieldsAsStrings(PipelineDefinition definition, Parser parser) {
+        Location location = definition.parser().location();
+        List<String> names = parser.fieldNames();
+        if (names.isEmpty()) {
+            throw location.error("the parser names no fields, so the pipeline has no columns. "
+                    + "Add a list such as columns: [{name: id, type: int64}], or named groups to the pattern.");
+        }
+        if (names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count() < names.size()) {
+            throw location.error(
+                    "two of the groups " + names + " differ only in letter case, which Hive ignores. Rename one.");
+        }
+        return names.stream()
+                .map(name -> ColumnDefinition.plain(location, new Column(name, DataType.STRING, false)))
+                .toList();
+    }
+
+    /** Returns the column's place among the fields, or -1 if nothing feeds it and the policy allows that. */
+    private int bind(ColumnDefinition column, int position) {
+        String name = column.column().name();
+        FieldReference field =
+                column.from() == null ? new FieldReference(name, position) : new FieldReference(column.from(), 0);
+        if (parser.maySupply(field)) {
+            fields.add(field);
+            return fields.size() - 1;
+        }
+        String problem = "nothing feeds the column '" + name + "': the parser has no field "
+                + Excerpt.quote(field.name())
+                + (parser.fieldNames().isEmpty() ? "" : ", only " + String.join(", ", parser.fieldNames())) + ". ";
+        if (column.column().required()) {
+            throw column.location()
+                    .error(problem + "It is required or part of a Kudu key, so add a group for it or set its 'from'.");
+        }
+        Policies.Action policy = definition.policies().missingColumn();
+        if (policy == Policies.Action.REJECT) {
+            throw column.location()
+                    .error(
+                            problem
+                                    + "Add a group for it, set its 'from', or leave it unset with policies: {missing-column: warn}.");
+        }
+        if (policy == Policies.Action.WARN) {
+            warnings.add(column.location() + ": " + problem + "It stays unset.");
+        }
+        return -1;
+    }
+
+    /**
+     * Parses messages, in order, into batches of bounded size.
+     *
+     * @throws MalformedMessageException if a JSON message is not what it should be
+     */
+    public Tally process(List<Message> messages, BatchHandler<ParsedBatch> handler) throws IOException {
+        RecordProcessor processor = new RecordProcessor(this, handler);
+        framer.frame(messages, processor);
+        return processor.tally();
+    }
+
+    /**
+     * Writes an offset that became known after parsing into the batch's {@code meta.offset} columns.
+     *
+     * @return false if one of them has a type other than int64, so that the message must be parsed again
+     */
+    public boolean fillOffset(ParsedBatch batch, long offset) {
+        for (int i = 0; i < columns.size(); i++) {
+            Metadata metadata = columns.get(i).metadata();
+            if (metadata != null && metadata.kind() == Metadata.Kind.OFFSET) {
+                if (schema.column(i).type().kind() != DataType.Kind.INT64) {
+                    return false;
+                }
+                batch.rows().vector(i).fill(offset);
+            }
+        }
+        return true;
+    }
+
+    public String name() {
+        return definition.name();
+    }
+
+    public PipelineDefinition definition() {
+        return definition;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public List<ColumnDefinition> columns() {
+        return columns;
+    }
+
+    public int patternCount() {
+        return parser.patternCount();
+    }
+
+    /** Whether a refused record stops its batch or partition instead of becoming a dead letter. */
+    public boolean stopsOnReject() {
+        return definition.policies().onReject() == Policies.OnReject.STOP;
+    }
+
+    /** The headers that columns read, in lower case. No other header is stored. */
+    public Set<String> headersInUse() {
+        return Collections.unmodifiableSet(headersInUse);
+    }
+
+    /** What compiling found that the user should hear of once. */
+    public List<String> warnings() {
+        return Collections.unmodifiableList(warnings);
+    }
+
+    Parser parser() {
+        return parser;
+    }
+
+    List<FieldReference> fields() {
+        return fields;
+    }
+
+    int fieldOfColumn(int column) {
+        return fieldOfColumn[column];
+    }
+
+    int maxRecordBytes() {
+        return maxRecordBytes;
+    }
+}

@@ -1,0 +1,168 @@
+package io.logmill.pipeline;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.api.Fields;
+import io.logmill.api.RecordParser;
+import io.logmill.api.RecordParser.Result;
+import io.logmill.config.PipelineDefinition;
+import io.logmill.config.Policies;
+import io.logmill.row.Bytes;
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Reason;
+import io.logmill.row.RecordBatch;
+import io.logmill.row.RowBatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each record of one run its outcome: rows, a dead letter, or a skip. */
+final class RecordProcessor implements BatchHandler<RecordBatch> {
+    private static final long BATCH_ROW_BYTES = 2L << 20;
+
+    /** With {@code match: all}, a record can give rows of many times its own size. */
+    private static final long RECORD_ROW_BYTES = 16L << 20;
+
+    private final Pipeline pipeline;
+    private final BatchHandler<ParsedBatch> handler;
+    private final RecordParser parser;
+    private final Fields fields;
+    private final RecordText text = new RecordText();
+    private final Tally tally;
+    private final RowFiller filler;
+    private RecordBatch.@Nullable Source currentMessage;
+
+    RecordProcessor(Pipeline pipeline, BatchHandler<ParsedBatch> handler) {
+        this.pipeline = pipeline;
+        this.handler = handler;
+        this.parser = pipeline.parser().open(pipeline.fields());
+        this.fields = new Fields(pipeline.fields().size());
+        this.tally = new Tally(pipeline.patternCount(), pipeline.schema().size());
+        this.filler = new RowFiller(pipeline, parser, fields, text, tally);
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    @Override
+    public void accept(RecordBatch records) throws IOException {
+        int record = 0;
+        while (record < records.size()) {
+            RowBatch rows = new RowBatch(pipeline.schema(), records, records.size() - record);
+            List<DeadLetter> deadLetters = new ArrayList<>();
+            long byteLimit = filler.bytesWritten() + BATCH_ROW_BYTES;
+            // Rows under different headers go into different batches, so that a batch has only one to remember.
+            do {
+                process(rows, record++, deadLetters);
+            } while (record < records.size()
+                    && filler.bytesWritten() < byteLimit
+                    && (parser.headerLine() == null || isCurrentMessage(records.source(record))));
+            handler.accept(new ParsedBatch(rows, deadLetters, parser.headerLine()));
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each message has its own instance.
+    private boolean isCurrentMessage(RecordBatch.Source source) {
+        return source == currentMessage;
+    }
+
+    private void process(RowBatch rows, int record, List<DeadLetter> deadLetters) throws IOException {
+        RecordBatch records = rows.records();
+        if (!isCurrentMessage(records.source(record))) {
+            currentMessage = records.source(record);
+            parser.beginMessage(currentMessage.headerLine());
+        }
+        int firstRow = rows.size();
+        Refusal refusal = parse(rows, record);
+        if (refusal != null) {
+            rows.truncate(firstRow);
+            DeadLetter letter = DeadLetter.of(
+                    records, record, parser.headerLine(), refusal.reason(), refusal.message(), refusal.column());
+            boolean onlyWarned = refusal.reason() == Reason.UNMATCHED_ROW
+                    && pipeline.definition().policies().unmatchedRow() == Policies.Unmatched.WARN;
+            tally.count(onlyWarned ? Outcome.UNMATCHED : Outcome.REJECTED, letter);
+            deadLetters.add(letter);
+        }
+    }
+
+    /** Either counts the record's outcome, or returns why it must become a dead letter. */
+    private @Nullable Refusal parse(RowBatch rows, int record) throws IOException {
+        RecordBatch records = rows.records();
+        if (records.isOversized(record)) {
+            return new Refusal(
+                    Reason.RECORD_TOO_LARGE,
+                    "the record has " + records.raw(record).size() + " bytes, and logmill.limits.record-size allows "
+                            + pipeline.maxRecordBytes(),
+                    null);
+        }
+        if (Bytes.isBlank(records.data(), records.start(record), records.end(record))) {
+            tally.count(Outcome.SKIPPED, 0);
+            return null;
+        }
+        if (!text.load(records, record)) {
+            tally.countInvalidText();
+            if (pipeline.definition().invalidText() == PipelineDefinition.InvalidText.REJECT) {
+                return new Refusal(
+                        Reason.INVALID_ENCODING,
+                        "the record is not valid " + records.source(record).charset()
+                                + "; set charset to what the sender writes",
+                        null);
+            }
+        }
+        return switch (parser.parse(text.bytes(), text.start(), text.end(), fields)) {
+            case ROW -> addRows(rows, record);
+            case NONE -> handleUnmatched(rows, record);
+            case LIMIT -> new Refusal(Reason.MATCH_LIMIT, parser.explain(), null);
+            case SKIPPED -> {
+                tally.count(Outcome.SKIPPED, 0);
+                yield null;
+            }
+        };
+    }
+
+    private @Nullable Refusal addRows(RowBatch rows, int record) {
+        tally.countMatch(parser.matchedPattern());
+        long byteLimit = filler.bytesWritten() + RECORD_ROW_BYTES;
+        int matches = 0;
+        Result result = Result.ROW;
+        while (result == Result.ROW) {
+            if (filler.bytesWritten() > byteLimit) {
+                return new Refusal(
+                        Reason.RECORD_TOO_LARGE,
+                        "the record gives more than " + (RECORD_ROW_BYTES >> 20) + " MB of rows",
+                        null);
+            }
+            Refusal refusal = filler.addRow(rows, record, matches++);
+            if (refusal != null) {
+                return refusal;
+            }
+            result = parser.nextRow(fields);
+        }
+        if (result == Result.LIMIT) {
+            return new Refusal(Reason.MATCH_LIMIT, parser.explain(), null);
+        }
+        tally.count(Outcome.MATCHED, matches);
+        return null;
+    }
+
+    private @Nullable Refusal handleUnmatched(RowBatch rows, int record) {
+        return switch (pipeline.definition().policies().unmatchedRow()) {
+            case REJECT, WARN -> new Refusal(Reason.UNMATCHED_ROW, parser.explain() + text.hint(), null);
+            case IGNORE -> {
+                tally.count(Outcome.UNMATCHED, 0);
+                yield null;
+            }
+            case NULL_ROW -> {
+                for (int field = 0; field < pipeline.fields().size(); field++) {
+                    fields.setNull(field);
+                }
+                Refusal refusal = filler.addRow(rows, record, 0);
+                if (refusal == null) {
+                    tally.count(Outcome.UNMATCHED, 1);
+                }
+                yield refusal;
+            }
+        };
+    }
+}

@@ -1,0 +1,60 @@
+package io.logmill.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.row.Bytes;
+import io.logmill.row.RecordBatch;
+import java.io.IOException;
+
+/** The current record as valid UTF-8. A record that already is that is not copied. */
+final class RecordText {
+    private byte[] bytes = new byte[0];
+    private int start;
+    private int end;
+
+    /** Loads a record, with U+FFFD for whatever is invalid; returns whether all of it was valid. */
+    boolean load(RecordBatch records, int record) throws IOException {
+        bytes = records.data();
+        start = records.start(record);
+        end = records.end(record);
+        if (Bytes.isAscii(bytes, start, end)) {
+            return true;
+        }
+        RecordBatch.Source source = records.source(record);
+        String text = new String(bytes, start, end - start, source.charset());
+        boolean valid = text.indexOf('\uFFFD') < 0
+                || (!source.decoded() && records.raw(record).isTextIn(source.charset()));
+        if (!valid || !source.charset().equals(UTF_8)) {
+            bytes = text.getBytes(UTF_8);
+            start = 0;
+            end = bytes.length;
+        }
+        return valid;
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return end;
+    }
+
+    /** A likely cause, outside the pattern, for the record not fitting; empty if there is none. */
+    String hint() {
+        if (Bytes.indexOf(bytes, start, end, (byte) 0) >= 0) {
+            return "; it holds NUL bytes, so it may be UTF-16 (set charset) or compressed";
+        }
+        if (Bytes.indexOf(bytes, start, end, (byte) '\r') >= 0 && Bytes.indexOf(bytes, start, end, (byte) '\n') < 0) {
+            return "; it holds a carriage return, which alone does not end a line";
+        }
+        if (Bytes.isSpace(bytes[start]) || Bytes.isSpace(bytes[end - 1])) {
+            return "; note that it begins or ends with white space";
+        }
+        return "";
+    }
+}

@@ -1,0 +1,210 @@
+package io.logmill.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.api.Fields;
+import io.logmill.api.RecordParser;
+import io.logmill.config.ColumnDefinition;
+import io.logmill.config.Metadata;
+import io.logmill.config.Policies;
+import io.logmill.row.Column;
+import io.logmill.row.DataType;
+import io.logmill.row.Excerpt;
+import io.logmill.row.Micros;
+import io.logmill.row.Origin;
+import io.logmill.row.Reason;
+import io.logmill.row.RecordBatch;
+import io.logmill.row.RowBatch;
+import io.logmill.row.ValueConverter;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the columns of one row from the parser's fields and the record's metadata, under the column policies. */
+final class RowFiller {
+    /** What a value costs besides its bytes: a long or an offset, and its state. */
+    private static final int VALUE_BYTES = 9;
+
+    private final Policies policies;
+    private final RecordParser parser;
+    private final Fields fields;
+    private final RecordText text;
+    private final Tally tally;
+    private final Target[] targets;
+    private long bytesWritten;
+
+    private static final class Target {
+        final int index;
+        final int field;
+        final Column column;
+        final @Nullable Metadata metadata;
+        final ZoneId zone;
+        final ValueConverter converter;
+        final byte[][] nullTokens;
+
+        Target(Pipeline pipeline, int index) {
+            ColumnDefinition definition = pipeline.columns().get(index);
+            this.index = index;
+            this.field = pipeline.fieldOfColumn(index);
+            this.column = definition.column();
+            this.metadata = definition.metadata();
+            this.zone = definition.timeFormat().zone();
+            this.converter = ValueConverter.forType(column.type(), definition.timeFormat());
+            List<String> tokens = new ArrayList<>(definition.nullIf());
+            if (pipeline.parser().readsEmptyAsNull()
+                    && !column.type().isText()
+                    && column.type().kind() != DataType.Kind.BINARY) {
+                tokens.add("");
+            }
+            this.nullTokens =
+                    tokens.stream().map(token -> token.getBytes(UTF_8)).toArray(byte[][]::new);
+        }
+    }
+
+    RowFiller(Pipeline pipeline, RecordParser parser, Fields fields, RecordText text, Tally tally) {
+        this.policies = pipeline.definition().policies();
+        this.parser = parser;
+        this.fields = fields;
+        this.text = text;
+        this.tally = tally;
+        this.targets = new Target[pipeline.schema().size()];
+        Arrays.setAll(targets, index -> new Target(pipeline, index));
+    }
+
+    /** About how much memory all rows so far have taken. */
+    long bytesWritten() {
+        return bytesWritten;
+    }
+
+    /** Adds a row, or leaves it half done and says why the record is refused. */
+    @Nullable
+    Refusal addRow(RowBatch rows, int record, int match) {
+        for (Target target : targets) {
+            Refusal refusal = target.metadata == null
+                    ? addField(target, rows, record)
+                    : addMetadata(target, target.metadata, rows, record, match);
+            if (refusal != null) {
+                return refusal;
+            }
+        }
+        bytesWritten += (long) VALUE_BYTES * targets.length;
+        rows.endRow(record, match);
+        return null;
+    }
+
+    private @Nullable Refusal addField(Target target, RowBatch rows, int record) {
+        int field = target.field;
+        if (field < 0) {
+            rows.vector(target.index).appendUnset();
+            return null;
+        }
+        if (fields.isMissing(field)) {
+            return misfit(
+                    target,
+                    rows,
+                    record,
+                    policies.missingColumn(),
+                    Reason.MISSING_COLUMN,
+                    parser.explainMissing(field));
+        }
+        return fields.isNull(field)
+                ? addNull(target, rows)
+                : addText(target, rows, record, fields.text(), fields.start(field), fields.end(field));
+    }
+
+    private @Nullable Refusal addMetadata(Target target, Metadata metadata, RowBatch rows, int record, int match) {
+        RecordBatch records = rows.records();
+        Origin origin = records.source(record).origin();
+        return switch (metadata.kind()) {
+            case RAW ->
+                target.column.type().kind() == DataType.Kind.BINARY
+                        ? addText(target, rows, record, records.data(), records.start(record), records.end(record))
+                        : addText(target, rows, record, text.bytes(), text.start(), text.end());
+            case RECEIVED -> addTime(target, rows, record, origin.receivedMicros());
+            case STREAM -> addString(target, rows, record, origin.stream());
+            case OFFSET -> addNumber(target, rows, record, origin.offset());
+            case INDEX -> addNumber(target, rows, record, records.index(record));
+            case MATCH -> addNumber(target, rows, record, match);
+            case KEY -> addString(target, rows, record, origin.key());
+            case HEADER -> addString(target, rows, record, origin.headers().get(metadata.header()));
+        };
+    }
+
+    private @Nullable Refusal addTime(Target target, RowBatch rows, int record, long micros) {
+        DataType.Kind kind = target.column.type().kind();
+        if (kind == DataType.Kind.TIMESTAMP) {
+            rows.vector(target.index).appendLong(micros);
+        } else if (kind == DataType.Kind.DATE) {
+            rows.vector(target.index)
+                    .appendLong(LocalDate.ofInstant(Micros.toInstant(micros), target.zone)
+                            .toEpochDay());
+        } else {
+            return addString(target, rows, record, Micros.toInstant(micros).toString());
+        }
+        return null;
+    }
+
+    private @Nullable Refusal addNumber(Target target, RowBatch rows, int record, long number) {
+        int bits = target.column.type().integerBits();
+        if (bits == 0 || number >> (bits - 1) != 0) {
+            return addString(target, rows, record, Long.toString(number));
+        }
+        rows.vector(target.index).appendLong(number);
+        return null;
+    }
+
+    private @Nullable Refusal addString(Target target, RowBatch rows, int record, @Nullable String value) {
+        if (value == null) {
+            return addNull(target, rows);
+        }
+        byte[] utf8 = value.getBytes(UTF_8);
+        return addText(target, rows, record, utf8, 0, utf8.length);
+    }
+
+    private @Nullable Refusal addText(Target target, RowBatch rows, int record, byte[] value, int start, int end) {
+        for (byte[] token : target.nullTokens) {
+            if (token.length == end - start && Arrays.equals(value, start, end, token, 0, token.length)) {
+                return addNull(target, rows);
+            }
+        }
+        bytesWritten += end - start;
+        String problem = target.converter.append(value, start, end, rows.vector(target.index));
+        if (problem == null) {
+            return null;
+        }
+        tally.countBadValue(target.index);
+        return misfit(
+                target,
+                rows,
+                record,
+                policies.badColumnValue(),
+                Reason.BAD_COLUMN_VALUE,
+                Excerpt.quote(value, start, end) + " " + problem);
+    }
+
+    private static @Nullable Refusal addNull(Target target, RowBatch rows) {
+        String name = target.column.name();
+        if (target.column.required()) {
+            return new Refusal(
+                    Reason.MISSING_COLUMN, "column " + name + " is required, and the record has no value for it", name);
+        }
+        rows.vector(target.index).appendNull();
+        return null;
+    }
+
+    private @Nullable Refusal misfit(
+            Target target, RowBatch rows, int record, Policies.Action policy, Reason reason, String problem) {
+        String message = "column " + target.column.name() + ": " + problem;
+        if (policy == Policies.Action.REJECT || target.column.required()) {
+            return new Refusal(reason, message + text.hint(), target.column.name());
+        }
+        if (policy == Policies.Action.WARN) {
+            tally.warn(rows.records().line(record), message);
+        }
+        rows.vector(target.index).appendUnset();
+        return null;
+    }
+}

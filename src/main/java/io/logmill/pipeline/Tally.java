@@ -1,0 +1,109 @@
+package io.logmill.pipeline;
+
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Reason;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The counts of one run of a pipeline, with its first few problems. */
+public final class Tally {
+    private static final int KEPT_DEAD_LETTERS = 10;
+
+    private final long[] outcomes = new long[Outcome.values().length];
+    private final long[] reasons = new long[Reason.values().length];
+    private final long[] patternMatches;
+    private final long[] badValues;
+    private final List<DeadLetter> firstDeadLetters = new ArrayList<>();
+    private long rows;
+    private long invalidText;
+    private @Nullable DeadLetter firstRejected;
+    private @Nullable String firstWarning;
+
+    Tally(int patterns, int columns) {
+        this.patternMatches = new long[Math.max(patterns, 1)];
+        this.badValues = new long[columns];
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An array, because this runs for every record.
+    void count(Outcome outcome, int rowsMade) {
+        outcomes[outcome.ordinal()]++;
+        rows += rowsMade;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    void count(Outcome outcome, DeadLetter letter) {
+        count(outcome, 0);
+        reasons[letter.reason().ordinal()]++;
+        if (firstDeadLetters.size() < KEPT_DEAD_LETTERS) {
+            firstDeadLetters.add(letter);
+        }
+        if (firstRejected == null && outcome == Outcome.REJECTED) {
+            firstRejected = letter;
+        }
+    }
+
+    void countMatch(int pattern) {
+        patternMatches[pattern]++;
+    }
+
+    void countBadValue(int column) {
+        badValues[column]++;
+    }
+
+    void countInvalidText() {
+        invalidText++;
+    }
+
+    void warn(long line, String warning) {
+        if (firstWarning == null) {
+            firstWarning = "line " + line + ": " + warning;
+        }
+    }
+
+    public long records() {
+        return Arrays.stream(outcomes).sum();
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long records(Outcome outcome) {
+        return outcomes[outcome.ordinal()];
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long deadLetters(Reason reason) {
+        return reasons[reason.ordinal()];
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    public long patternMatches(int pattern) {
+        return patternMatches[pattern];
+    }
+
+    public long badValues(int column) {
+        return badValues[column];
+    }
+
+    /** Records that held bytes which are not text in their charset. */
+    public long invalidText() {
+        return invalidText;
+    }
+
+    public List<DeadLetter> firstDeadLetters() {
+        return Collections.unmodifiableList(firstDeadLetters);
+    }
+
+    public @Nullable DeadLetter firstRejected() {
+        return firstRejected;
+    }
+
+    /** The first bad or missing value that a {@code warn} policy let through. */
+    public @Nullable String firstWarning() {
+        return firstWarning;
+    }
+}

@@ -1,0 +1,5 @@
+/** Bytes in, rows and dead letters out, under a pipeline's policies. */
+@NullMarked
+package io.logmill.pipeline;
+
+import org.jspecify.annotations.NullMarked;

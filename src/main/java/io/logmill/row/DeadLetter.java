@@ -1,0 +1,42 @@
+package io.logmill.row;
+
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that gave no rows, with the reason and all that is needed to try it again.
+ *
+ * @param charset of {@code raw}
+ * @param headerLine the delimited header under which the record stood
+ */
+public record DeadLetter(
+        Origin origin,
+        long index,
+        long line,
+        Payload raw,
+        Charset charset,
+        @Nullable String headerLine,
+        Reason reason,
+        String message,
+        @Nullable String column) {
+
+    public static DeadLetter of(
+            RecordBatch records,
+            int record,
+            @Nullable String headerLine,
+            Reason reason,
+            String message,
+            @Nullable String column) {
+        RecordBatch.Source source = records.source(record);
+        return new DeadLetter(
+                source.origin(),
+                records.index(record),
+                records.line(record),
+                records.raw(record),
+                source.charset(),
+                headerLine,
+                reason,
+                message,
+                column);
+    }
+}

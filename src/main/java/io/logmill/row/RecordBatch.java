@@ -1,0 +1,97 @@
+package io.logmill.row;
+
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Framed records: ranges of one byte array, each with the message that it came from. */
+public final class RecordBatch {
+    private final byte[] data;
+    private int[] bounds = new int[32];
+    private long[] numbers = new long[32];
+    private Source[] sources = new Source[16];
+    private int size;
+    private @Nullable Payload oversized;
+
+    /**
+     * What the records of one message share.
+     *
+     * @param charset of the records' bytes
+     * @param decoded whether the message was decoded as a whole, which left U+FFFD wherever it was invalid
+     */
+    public record Source(
+            Origin origin,
+            Charset charset,
+            boolean decoded,
+            @Nullable String headerLine) {}
+
+    public RecordBatch(byte[] data) {
+        this.data = data;
+    }
+
+    public void add(Source source, int start, int end, long index, long line) {
+        if (size == sources.length) {
+            sources = Arrays.copyOf(sources, size * 4);
+            bounds = Arrays.copyOf(bounds, size * 8);
+            numbers = Arrays.copyOf(numbers, size * 8);
+        }
+        sources[size] = source;
+        bounds[2 * size] = start;
+        bounds[2 * size + 1] = end;
+        numbers[2 * size] = index;
+        numbers[2 * size + 1] = line;
+        size++;
+    }
+
+    /** Ends the batch with a record past the size limit. Its bytes are readable only while the batch is handled. */
+    public void endWithOversized(Source source, Payload bytes, long index, long line) {
+        add(source, 0, 0, index, line);
+        oversized = bytes;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    public int start(int record) {
+        return bounds[2 * record];
+    }
+
+    public int end(int record) {
+        return bounds[2 * record + 1];
+    }
+
+    public Source source(int record) {
+        return sources[record];
+    }
+
+    /** The record's number in its message, from 0. */
+    public long index(int record) {
+        return numbers[2 * record];
+    }
+
+    /** The line of its message on which the record begins, from 1. */
+    public long line(int record) {
+        return numbers[2 * record + 1];
+    }
+
+    public boolean hasOversized() {
+        return oversized != null;
+    }
+
+    public boolean isOversized(int record) {
+        return oversized != null && record == size - 1;
+    }
+
+    public Payload raw(int record) {
+        return oversized != null && record == size - 1 ? oversized : Payload.of(data, start(record), end(record));
+    }
+
+    public long retainedBytes() {
+        return data.length + 28L * sources.length;
+    }
+}

@@ -1,0 +1,78 @@
+package io.logmill.row;
+
+import java.util.Arrays;
+
+/** Typed rows, column by column, each tied to the record that gave it. A record's rows are adjacent. */
+public final class RowBatch {
+    private final Schema schema;
+    private final ColumnVector[] vectors;
+    private final RecordBatch records;
+    private int[] recordOfRow;
+    private int[] matchOfRow;
+    private int size;
+
+    public RowBatch(Schema schema, RecordBatch records, int expectedRows) {
+        this.schema = schema;
+        this.records = records;
+        this.vectors = new ColumnVector[schema.size()];
+        Arrays.setAll(vectors, column -> new ColumnVector(schema.column(column).type(), expectedRows));
+        this.recordOfRow = new int[Math.max(expectedRows, 1)];
+        this.matchOfRow = new int[recordOfRow.length];
+    }
+
+    /** Completes a row, after one value was appended to every vector. */
+    public void endRow(int record, int match) {
+        if (size == recordOfRow.length) {
+            recordOfRow = Arrays.copyOf(recordOfRow, size * 2);
+            matchOfRow = Arrays.copyOf(matchOfRow, size * 2);
+        }
+        recordOfRow[size] = record;
+        matchOfRow[size++] = match;
+    }
+
+    /** Drops the rows from {@code rows} on, and any row that was begun. */
+    public void truncate(int rows) {
+        size = rows;
+        for (ColumnVector vector : vectors) {
+            vector.truncate(rows);
+        }
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public ColumnVector vector(int column) {
+        return vectors[column];
+    }
+
+    public RecordBatch records() {
+        return records;
+    }
+
+    /** The row's record, as a position in {@link #records}. */
+    public int record(int row) {
+        return recordOfRow[row];
+    }
+
+    /** The row's number in its record, from 0. */
+    public int match(int row) {
+        return matchOfRow[row];
+    }
+
+    public Origin origin(int row) {
+        return records.source(recordOfRow[row]).origin();
+    }
+
+    public long retainedBytes() {
+        long total = records.retainedBytes() + 8L * recordOfRow.length;
+        for (ColumnVector vector : vectors) {
+            total += vector.retainedBytes();
+        }
+        return total;
+    }
+}

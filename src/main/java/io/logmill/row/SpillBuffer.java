@@ -1,0 +1,81 @@
+package io.logmill.row;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Collects bytes in memory while they are few, and in a temporary file beyond that. */
+public final class SpillBuffer extends OutputStream {
+    private static final int MEMORY_BYTES = 256 * 1024;
+
+    private byte[] memory = new byte[512];
+    private int used;
+    private @Nullable FileChannel file;
+    private long spilled;
+
+    @Override
+    public void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] source, int start, int length) throws IOException {
+        for (int done = 0; done < length; ) {
+            if (used == MEMORY_BYTES) {
+                spill();
+            }
+            int count = Math.min(length - done, MEMORY_BYTES - used);
+            if (used + count > memory.length) {
+                memory = Arrays.copyOf(memory, Math.min(MEMORY_BYTES, 2 * (used + count)));
+            }
+            System.arraycopy(source, start + done, memory, used, count);
+            used += count;
+            done += count;
+        }
+    }
+
+    public long size() {
+        return spilled + used;
+    }
+
+    /** What was written, readable until the next write or {@link #close}. */
+    public Payload payload() throws IOException {
+        return file == null ? Payload.of(memory, 0, used) : Payload.of(spill(), 0, spilled);
+    }
+
+    @Override
+    public void close() throws IOException {
+        clear();
+    }
+
+    /** Forgets what was written, so that the buffer can be used again. */
+    public void clear() throws IOException {
+        FileChannel open = file;
+        file = null;
+        used = 0;
+        spilled = 0;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private FileChannel spill() throws IOException {
+        if (file == null) {
+            file = FileChannel.open(Files.createTempFile("logmill-", ".spill"), READ, WRITE, DELETE_ON_CLOSE);
+        }
+        ByteBuffer pending = ByteBuffer.wrap(memory, 0, used);
+        while (pending.hasRemaining()) {
+            spilled += file.write(pending);
+        }
+        used = 0;
+        return file;
+    }
+}

@@ -1,0 +1,17 @@
+package io.logmill.row;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * How a date or timestamp column reads its text.
+ *
+ * @param layouts tried in order
+ * @param zone for text that names none
+ */
+public record TimeFormat(List<TimeLayout> layouts, ZoneId zone) {
+    public static final TimeFormat ISO_IN_UTC =
+            new TimeFormat(List.of(TimeLayout.named("iso8601", Locale.ENGLISH)), ZoneOffset.UTC);
+}

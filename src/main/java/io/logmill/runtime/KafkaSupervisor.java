@@ -1,0 +1,70 @@
+package io.logmill.runtime;
+
+import io.logmill.delivery.Deadline;
+import io.logmill.delivery.Failures;
+import io.logmill.delivery.RefusedException;
+import io.logmill.delivery.StreamSource;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a pipeline's Kafka source running: one that cannot start, or has died, is started again. */
+final class KafkaSupervisor {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaSupervisor.class);
+
+    private final Supplier<StreamSource> starter;
+    private volatile @Nullable StreamSource source;
+    private volatile String notRunning = "The Kafka consumer has not started yet";
+    private boolean stopped;
+
+    KafkaSupervisor(Supplier<StreamSource> starter) {
+        this.starter = starter;
+    }
+
+    synchronized void ensureRunning() {
+        StreamSource current = source;
+        if (stopped || (current != null && current.isRunning())) {
+            return;
+        }
+        source = null;
+        if (current != null) {
+            current.stop();
+        }
+        try {
+            source = starter.get();
+        } catch (RuntimeException e) {
+            // Kafka's clients refuse to be made while no broker's name resolves.
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            String description = "The Kafka consumer cannot start: " + Failures.describe(cause);
+            if (!description.equals(notRunning)) {
+                LOG.error("{}", description);
+            }
+            notRunning = description;
+        }
+    }
+
+    void flush(Deadline deadline) throws RefusedException {
+        deadline.await(() -> source != null);
+        StreamSource current = source;
+        if (current == null) {
+            throw RefusedException.unavailable(notRunning);
+        }
+        current.flush(deadline);
+    }
+
+    @Nullable
+    String problem() {
+        StreamSource current = source;
+        return current == null ? notRunning : current.problem();
+    }
+
+    synchronized void stop() {
+        stopped = true;
+        StreamSource current = source;
+        if (current != null) {
+            current.stop();
+        }
+    }
+}

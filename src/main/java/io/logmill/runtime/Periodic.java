@@ -1,0 +1,43 @@
+package io.logmill.runtime;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a task again and again on a thread of its own, whatever the task throws. */
+final class Periodic implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Periodic.class);
+
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    Periodic(String name, Duration pause, Runnable task) {
+        Thread thread = new Thread(() -> run(pause, task), name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void run(Duration pause, Runnable task) {
+        try {
+            do {
+                try {
+                    task.run();
+                } catch (RuntimeException | OutOfMemoryError e) {
+                    LOG.error(
+                            "{} failed, and will be tried again",
+                            Thread.currentThread().getName(),
+                            e);
+                }
+            } while (!closed.await(pause.toMillis(), TimeUnit.MILLISECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** No further run begins. One that is under way is not waited for. */
+    @Override
+    public void close() {
+        closed.countDown();
+    }
+}

@@ -1,0 +1,77 @@
+package io.logmill.runtime;
+
+import io.logmill.delivery.Route;
+import io.logmill.delivery.SinkState;
+import io.logmill.pipeline.Outcome;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline's state and its counts since the process started.
+ *
+ * @param state {@code running}; {@code degraded} while there is a problem; {@code waiting} until its columns are known
+ */
+public record PipelineStatus(
+        String name,
+        String state,
+        List<String> problems,
+        List<ColumnStatus> columns,
+        Map<String, Long> counts,
+        long spoolBytes,
+        List<SinkStatus> sinks) {
+
+    public record ColumnStatus(String name, String type, boolean required) {}
+
+    /**
+     * One sink.
+     *
+     * @param lag requests and Kafka messages that it has not committed
+     */
+    public record SinkStatus(
+            String name, boolean healthy, @Nullable String problem, long lag, long rowsWritten, long duplicateRows) {}
+
+    static PipelineStatus waiting(String name, List<String> problems, long spoolBytes) {
+        return new PipelineStatus(name, "waiting", problems, List.of(), Map.of(), spoolBytes, List.of());
+    }
+
+    static PipelineStatus of(Route route, List<String> otherProblems, long spoolBytes) {
+        List<String> problems = new ArrayList<>(otherProblems);
+        List<SinkStatus> sinks = new ArrayList<>();
+        for (SinkState sink : route.sinks()) {
+            String problem = sink.problem();
+            sinks.add(new SinkStatus(
+                    sink.name(),
+                    problem == null,
+                    problem,
+                    sink.lag(),
+                    sink.metrics().rowsWritten(),
+                    sink.metrics().duplicateRows()));
+            if (problem != null) {
+                problems.add("Sink " + sink.name() + ": " + problem);
+            }
+        }
+        Map<String, Long> counts = new LinkedHashMap<>();
+        counts.put("records", 0L);
+        for (Outcome outcome : Outcome.values()) {
+            long count = route.metrics().records(outcome);
+            counts.put(outcome.name().toLowerCase(Locale.ROOT), count);
+            counts.merge("records", count, Long::sum);
+        }
+        counts.put("dead_letters", route.metrics().deadLetters());
+        List<ColumnStatus> columns = route.pipeline().schema().columns().stream()
+                .map(column -> new ColumnStatus(column.name(), column.type().toString(), column.required()))
+                .toList();
+        return new PipelineStatus(
+                route.pipeline().name(),
+                problems.isEmpty() ? "running" : "degraded",
+                problems,
+                columns,
+                counts,
+                spoolBytes,
+                sinks);
+    }
+}

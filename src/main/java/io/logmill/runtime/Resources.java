@@ -1,0 +1,26 @@
+package io.logmill.runtime;
+
+import io.logmill.delivery.Limits;
+import io.logmill.delivery.MemoryBudget;
+import io.logmill.delivery.StreamSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+
+/**
+ * What all pipelines of a process have in common.
+ *
+ * @param writerMemory for open files and Kudu batches
+ * @param handoverMemory for parsed batches on their way to the sinks
+ */
+public record Resources(
+        Path dataFolder,
+        Limits limits,
+        MeterRegistry registry,
+        StreamSource.Factory kafka,
+        MemoryBudget writerMemory,
+        MemoryBudget handoverMemory) {
+
+    public Resources(Path dataFolder, Limits limits, MeterRegistry registry, StreamSource.Factory kafka) {
+        this(dataFolder, limits, registry, kafka, MemoryBudget.shareOfHeap(4), MemoryBudget.shareOfHeap(6));
+    }
+}

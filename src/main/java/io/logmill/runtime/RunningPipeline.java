@@ -1,0 +1,129 @@
+package io.logmill.runtime;
+
+import io.logmill.config.PipelineDefinition;
+import io.logmill.delivery.Deadline;
+import io.logmill.delivery.KeptBatches;
+import io.logmill.delivery.PipelineMetrics;
+import io.logmill.delivery.RefusedException;
+import io.logmill.delivery.Request;
+import io.logmill.delivery.Route;
+import io.logmill.delivery.Sink;
+import io.logmill.delivery.SinkState;
+import io.logmill.delivery.spool.Spool;
+import io.logmill.delivery.spool.SpoolSource;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.row.Message;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One version of a pipeline, with its sources and sinks at work. */
+final class RunningPipeline {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningPipeline.class);
+    private static final Duration TO_DRAIN = Duration.ofSeconds(15);
+    private static final Duration TO_COMMIT = Duration.ofSeconds(10);
+
+    private final Route route;
+    private final Spool spool;
+    private final SpoolSource spoolSource;
+    private final @Nullable KafkaSupervisor kafka;
+    private final MeterRegistry registry;
+    private final List<Meter> gauges = new ArrayList<>();
+
+    /** Throws {@link ConfigException} if the sinks do not fit. Requests can be stored before {@link #start}. */
+    RunningPipeline(Pipeline pipeline, Spool spool, Resources resources) {
+        List<Sink> sinks = Sinks.create(pipeline, resources.dataFolder(), resources.writerMemory());
+        PipelineMetrics metrics = new PipelineMetrics(resources.registry(), pipeline);
+        PipelineDefinition.Kafka topics = pipeline.definition().kafka();
+        this.route = new Route(
+                pipeline,
+                sinks.stream()
+                        .map(sink -> new SinkState(sink, metrics.forSink(sink.name())))
+                        .toList(),
+                metrics,
+                resources.handoverMemory());
+        this.spool = spool;
+        this.spoolSource = new SpoolSource(spool, route);
+        this.kafka = topics == null
+                ? null
+                : new KafkaSupervisor(() -> resources.kafka().start(route, topics));
+        this.registry = resources.registry();
+    }
+
+    void start() {
+        route.pipeline().warnings().forEach(warning -> LOG.warn("{}", warning));
+        for (SinkState sink : route.sinks()) {
+            Tags tags = Tags.of("pipeline", route.pipeline().name(), "sink", sink.name());
+            gauges.add(Gauge.builder("logmill.sink.lag", sink::lag)
+                    .description("Requests and Kafka messages that the sink has not committed")
+                    .tags(tags)
+                    .register(registry));
+            gauges.add(Gauge.builder("logmill.sink.up", () -> sink.problem() == null ? 1 : 0)
+                    .description("1 while the sink works")
+                    .tags(tags)
+                    .register(registry));
+        }
+        spoolSource.start();
+        maintain();
+    }
+
+    /** Called every second or so. */
+    void maintain() {
+        if (kafka != null) {
+            kafka.ensureRunning();
+        }
+    }
+
+    Route route() {
+        return route;
+    }
+
+    Message toMessage(Request request) {
+        return request.toMessage(route.pipeline(), spool.stream());
+    }
+
+    void store(Message message, KeptBatches parsed) throws IOException {
+        spoolSource.store(message, parsed);
+    }
+
+    void flush(Deadline deadline) throws RefusedException {
+        BooleanSupplier spoolIsCommitted = spoolSource.requestFlush();
+        if (kafka != null) {
+            kafka.flush(deadline);
+        }
+        if (!deadline.await(spoolIsCommitted)) {
+            throw RefusedException.unavailable(
+                    "The flush timed out; the records are safe in the spool. " + route.describeDelay());
+        }
+    }
+
+    @Nullable
+    String kafkaProblem() {
+        return kafka == null ? null : kafka.problem();
+    }
+
+    /** Makes this version leave alone every request that is stored from now on. */
+    void stopReadingAtEnd() {
+        spoolSource.stopAtEnd();
+    }
+
+    /** Delivers and commits what it can, after {@link #stopReadingAtEnd}. */
+    void finish() {
+        Deadline drained = Deadline.after(TO_DRAIN);
+        if (kafka != null) {
+            kafka.stop();
+        }
+        spoolSource.awaitStop(drained, TO_COMMIT);
+        route.sinks().forEach(sink -> sink.sink().close());
+        gauges.forEach(registry::remove);
+    }
+}

@@ -1,0 +1,5 @@
+/** Assembles pipeline definitions into running pipelines. */
+@NullMarked
+package io.logmill.runtime;
+
+import org.jspecify.annotations.NullMarked;

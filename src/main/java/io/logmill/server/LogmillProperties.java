@@ -1,0 +1,39 @@
+package io.logmill.server;
+
+import io.logmill.delivery.Limits;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The {@code logmill.*} settings. Folders are strings, because Spring would look a relative path up on the class path.
+ *
+ * @param pipelines null when unset, which lets the built-in example run if there is no ./pipelines
+ */
+@ConfigurationProperties("logmill")
+record LogmillProperties(
+        @Nullable String pipelines,
+        @DefaultValue("data") String dataDir,
+        @DefaultValue Sizes limits,
+        @DefaultValue("25s") Duration flushTimeout) {
+
+    record Sizes(
+            @DefaultValue("64MB") DataSize requestSize,
+            @DefaultValue("1MB") DataSize recordSize,
+            @DefaultValue("10GB") DataSize spoolSize) {
+        Sizes {
+            if (requestSize.toBytes() < 1
+                    || spoolSize.toBytes() < 1
+                    || recordSize.toBytes() < 1
+                    || recordSize.toMegabytes() > 256) {
+                throw new IllegalArgumentException("Each limit must be above zero, and record-size at most 256MB");
+            }
+        }
+
+        Limits inBytes() {
+            return new Limits(requestSize.toBytes(), (int) recordSize.toBytes(), spoolSize.toBytes());
+        }
+    }
+}

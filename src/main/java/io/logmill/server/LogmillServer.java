@@ -1,0 +1,48 @@
+package io.logmill.server;
+
+import io.logmill.delivery.Limits;
+import io.logmill.runtime.PipelineFiles;
+import io.logmill.runtime.Pipelines;
+import io.logmill.runtime.Resources;
+import io.logmill.source.http.Problems;
+import io.logmill.source.http.RecordsController;
+import io.logmill.source.kafka.KafkaClients;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.KafkaAdmin;
+
+/** Wires the pipelines, which know nothing of Spring, to HTTP, Kafka and Actuator. */
+@SpringBootApplication(proxyBeanMethods = false)
+@EnableConfigurationProperties(LogmillProperties.class)
+@Import({RecordsController.class, Problems.class})
+public class LogmillServer {
+    private static final Path DEFAULT_PIPELINES = Path.of("pipelines");
+
+    @Bean
+    Limits limits(LogmillProperties properties) {
+        return properties.limits().inBytes();
+    }
+
+    @Bean
+    KafkaClients kafkaClients(ConsumerFactory<?, ?> consumers, KafkaAdmin admin) {
+        return new KafkaClients(consumers.getConfigurationProperties(), admin.getConfigurationProperties());
+    }
+
+    @Bean
+    Pipelines pipelines(LogmillProperties properties, Limits limits, MeterRegistry registry, KafkaClients kafka)
+            throws IOException {
+        Path data = Path.of(properties.dataDir());
+        String folder = properties.pipelines();
+        PipelineFiles files = folder == null && !Files.exists(DEFAULT_PIPELINES)
+                ? PipelineFiles.builtIn(data)
+                : PipelineFiles.in(folder == null ? DEFAULT_PIPELINES : Path.of(folder));
+        return new Pipelines(files, new Resources(data, limits, registry, kafka));
+    }
+}

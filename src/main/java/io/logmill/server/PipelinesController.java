@@ -1,0 +1,44 @@
+package io.logmill.server;
+
+import io.logmill.delivery.RefusedException;
+import io.logmill.runtime.PipelineHost;
+import io.logmill.runtime.PipelineStatus;
+import io.logmill.runtime.Pipelines;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that show and steer pipelines. */
+@RestController
+@RequestMapping(path = "/api/v1/pipelines", produces = MediaType.APPLICATION_JSON_VALUE)
+final class PipelinesController {
+    private final Pipelines pipelines;
+    private final Duration flushTimeout;
+
+    PipelinesController(Pipelines pipelines, LogmillProperties properties) {
+        this.pipelines = pipelines;
+        this.flushTimeout = properties.flushTimeout();
+    }
+
+    @GetMapping({"", "/"})
+    List<PipelineStatus> list() {
+        return pipelines.statuses();
+    }
+
+    @GetMapping("/{name}")
+    PipelineStatus show(@PathVariable String name) throws RefusedException {
+        return pipelines.find(name).status();
+    }
+
+    @PostMapping("/{name}/flush")
+    PipelineStatus flush(@PathVariable String name) throws RefusedException {
+        PipelineHost pipeline = pipelines.find(name);
+        pipeline.flush(flushTimeout);
+        return pipeline.status();
+    }
+}

@@ -1,0 +1,30 @@
+package io.logmill.server;
+
+import io.logmill.runtime.PipelineStatus;
+import io.logmill.runtime.Pipelines;
+import java.util.Map;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.stereotype.Component;
+
+/** DEGRADED rather than DOWN while a store fails: the spool still takes requests, and a restart would mend nothing. */
+@Component
+final class PipelinesHealthIndicator implements HealthIndicator {
+    private final Pipelines pipelines;
+
+    PipelinesHealthIndicator(Pipelines pipelines) {
+        this.pipelines = pipelines;
+    }
+
+    @Override
+    public Health health() {
+        Health.Builder health = Health.up();
+        for (PipelineStatus status : pipelines.statuses()) {
+            health.withDetail(status.name(), Map.of("state", status.state(), "problems", status.problems()));
+            if (!status.problems().isEmpty()) {
+                health.status("DEGRADED");
+            }
+        }
+        return health.build();
+    }
+}

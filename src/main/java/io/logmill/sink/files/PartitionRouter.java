@@ -1,0 +1,105 @@
+package io.logmill.sink.files;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Excerpt;
+import io.logmill.row.Reason;
+import io.logmill.row.RowBatch;
+import io.logmill.storage.Folder;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts a batch's rows by partition folder, and refuses the records whose values no folder can be named after. */
+final class PartitionRouter {
+    private final List<Partitioning.Level> levels;
+    private final Folder table;
+    private final BatchHandler<DeadLetter> refused;
+
+    /** Some rows of a batch. */
+    static final class Selection {
+        final RowBatch batch;
+        int[] rows = new int[4];
+        int size;
+
+        Selection(RowBatch batch) {
+            this.batch = batch;
+        }
+
+        void add(int row) {
+            if (size == rows.length) {
+                rows = Arrays.copyOf(rows, size * 4);
+            }
+            rows[size++] = row;
+        }
+    }
+
+    PartitionRouter(Partitioning partitioning, Folder table, BatchHandler<DeadLetter> refused) {
+        this.levels = partitioning.levels();
+        this.table = table;
+        this.refused = refused;
+    }
+
+    /** The rows by folder: "" for an unpartitioned table, and otherwise a path that ends in a slash. */
+    Map<String, Selection> route(ParsedBatch batch) throws IOException {
+        RowBatch rows = batch.rows();
+        String[] folders = new String[rows.size()];
+        BitSet refusedRecords = new BitSet();
+        for (int row = 0; row < rows.size(); row++) {
+            if (!refusedRecords.get(rows.record(row))) {
+                String folder = row > 0 && folders[row - 1] != null && staysInFolder(rows, row)
+                        ? folders[row - 1]
+                        : folderOf(batch, row);
+                if (folder == null) {
+                    refusedRecords.set(rows.record(row));
+                } else {
+                    folders[row] = folder;
+                }
+            }
+        }
+        Map<String, Selection> selections = new LinkedHashMap<>();
+        for (int row = 0; row < rows.size(); row++) {
+            if (!refusedRecords.get(rows.record(row))) {
+                selections
+                        .computeIfAbsent(folders[row], folder -> new Selection(rows))
+                        .add(row);
+            }
+        }
+        return selections;
+    }
+
+    private boolean staysInFolder(RowBatch rows, int row) {
+        for (Partitioning.Level level : levels) {
+            if (!level.hasSameSource(rows, row, row - 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private @Nullable String folderOf(ParsedBatch batch, int row) throws IOException {
+        StringBuilder path = new StringBuilder();
+        for (Partitioning.Level level : levels) {
+            String name = HivePaths.folderName(level.name(), level.valueOf(batch.rows(), row));
+            String problem = table.refuseName(name);
+            if (problem != null) {
+                String column = level.column() < 0
+                        ? null
+                        : batch.rows().schema().column(level.column()).name();
+                refused.accept(batch.refuse(
+                        row,
+                        Reason.SINK_REJECTED,
+                        "the partition folder " + Excerpt.quote(name) + " " + problem,
+                        column));
+                return null;
+            }
+            path.append(name).append('/');
+        }
+        return path.toString();
+    }
+}

@@ -1,0 +1,131 @@
+package io.logmill.sink.files;
+
+import io.logmill.delivery.MemoryBudget;
+import io.logmill.delivery.RowWriter;
+import io.logmill.delivery.commit.StagingArea;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.sink.files.PartitionRouter.Selection;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Writes a stream's rows to one file for each partition. Only the first few partitions get an open file. Rows of the
+ * others wait in memory and are written one partition at a time, so that thousands of partitions cost neither
+ * thousands of open files nor a file for each row.
+ */
+final class PartitionedWriter implements RowWriter {
+    private static final int MAX_OPEN_FILES = 16;
+
+    /** Keeps a manifest small. */
+    private static final int FILES_PER_COMMIT = 10_000;
+
+    private static final int WAITING_SELECTION_BYTES = 96;
+    private static final int WAITING_FOLDER_BYTES = 200;
+
+    private final PartitionRouter router;
+    private final Function<String, RollingFile> newFile;
+    private final StagingArea staging;
+    private final MemoryBudget.Account memory;
+    private final Map<String, RollingFile> open = new HashMap<>();
+    private final Map<String, List<Selection>> waiting = new HashMap<>();
+    private long waitingBytes;
+    private long rows;
+
+    PartitionedWriter(
+            PartitionRouter router,
+            Function<String, RollingFile> newFile,
+            StagingArea staging,
+            MemoryBudget.Account memory) {
+        this.router = router;
+        this.newFile = newFile;
+        this.staging = staging;
+        this.memory = memory;
+    }
+
+    @Override
+    public void append(ParsedBatch batch) throws IOException {
+        long waitedBefore = waitingBytes;
+        for (Map.Entry<String, Selection> partition : router.route(batch).entrySet()) {
+            String folder = partition.getKey();
+            Selection selection = partition.getValue();
+            rows += selection.size;
+            if (open.size() < MAX_OPEN_FILES || open.containsKey(folder)) {
+                open.computeIfAbsent(folder, newFile).write(selection);
+            } else {
+                waitingBytes += WAITING_SELECTION_BYTES
+                        + 4L * selection.rows.length
+                        + (waiting.containsKey(folder) ? 0 : WAITING_FOLDER_BYTES);
+                waiting.computeIfAbsent(folder, first -> new ArrayList<>()).add(selection);
+            }
+        }
+        waitingBytes += waitingBytes > waitedBefore ? batch.rows().retainedBytes() : 0;
+        maintain();
+    }
+
+    @Override
+    public void maintain() throws IOException {
+        while (isOverdrawn()) {
+            RollingFile largest = Collections.max(open.values(), Comparator.comparingLong(RollingFile::memoryInBytes));
+            if (largest.memoryInBytes() > waitingBytes) {
+                largest.releaseMemory();
+            } else {
+                writeWaiting();
+            }
+        }
+    }
+
+    private boolean isOverdrawn() {
+        memory.set(waitingBytes
+                + open.values().stream().mapToLong(RollingFile::memoryInBytes).sum());
+        return memory.isOverdrawn();
+    }
+
+    private void writeWaiting() throws IOException {
+        for (Map.Entry<String, List<Selection>> partition : waiting.entrySet()) {
+            RollingFile file = newFile.apply(partition.getKey());
+            try {
+                for (Selection selection : partition.getValue()) {
+                    file.write(selection);
+                }
+                file.finish();
+            } finally {
+                file.abort();
+            }
+        }
+        waiting.clear();
+        waitingBytes = 0;
+    }
+
+    @Override
+    public boolean wantsCommit() {
+        return staging.pendingFiles() >= FILES_PER_COMMIT
+                || open.values().stream().anyMatch(RollingFile::hasRolled);
+    }
+
+    @Override
+    public Written prepareCommit() throws IOException {
+        for (RollingFile file : open.values()) {
+            file.finish();
+        }
+        open.clear();
+        writeWaiting();
+        memory.set(0);
+        Written written = new Written(rows, 0);
+        rows = 0;
+        return written;
+    }
+
+    @Override
+    public void abort() {
+        waiting.clear();
+        memory.set(0);
+        open.values().forEach(RollingFile::abort);
+        open.clear();
+    }
+}

@@ -1,0 +1,122 @@
+package io.logmill.sink.files;
+
+import static java.util.Objects.requireNonNull;
+
+import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.FileSinkDefinition.Partition;
+import io.logmill.config.Location;
+import io.logmill.row.ColumnVector;
+import io.logmill.row.DataType;
+import io.logmill.row.Excerpt;
+import io.logmill.row.Micros;
+import io.logmill.row.RowBatch;
+import io.logmill.row.Schema;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A sink's {@code partition-by}, bound to the pipeline's columns. */
+final class Partitioning {
+    private static final String RECEIVED = "meta.received";
+
+    private final List<Level> levels = new ArrayList<>();
+    private final List<Integer> storedColumns;
+
+    /**
+     * One level of folders.
+     *
+     * @param column -1 for the receive time
+     */
+    record Level(String name, int column, @Nullable DateTimeFormatter format) {
+        @Nullable
+        String valueOf(RowBatch rows, int row) {
+            if (column < 0) {
+                return requireNonNull(format)
+                        .format(Micros.toInstant(rows.origin(row).receivedMicros()));
+            }
+            ColumnVector vector = rows.vector(column);
+            if (!vector.hasValue(row)) {
+                return null;
+            }
+            if (format == null) {
+                return vector.toText(row);
+            }
+            return vector.type().kind() == DataType.Kind.DATE
+                    ? format.format(LocalDate.ofEpochDay(vector.getLong(row)).atStartOfDay(format.getZone()))
+                    : format.format(Micros.toInstant(vector.getLong(row)));
+        }
+
+        /** A cheap test that spares most rows {@link #valueOf}. */
+        boolean hasSameSource(RowBatch rows, int row, int other) {
+            return column < 0
+                    ? rows.origin(row).receivedMicros() == rows.origin(other).receivedMicros()
+                    : rows.vector(column).isSame(row, other);
+        }
+    }
+
+    Partitioning(FileSinkDefinition sink, Schema schema) {
+        List<Integer> stored =
+                new ArrayList<>(IntStream.range(0, schema.size()).boxed().toList());
+        for (Partition partition : sink.partitionBy()) {
+            if (levels.stream().anyMatch(level -> level.name().equalsIgnoreCase(partition.name()))) {
+                throw partition
+                        .location()
+                        .error("the partition '" + partition.name() + "' is listed twice. Remove one.");
+            }
+            levels.add(bind(partition, schema));
+            // Hive does not allow a partition column in the files as well.
+            stored.remove(Integer.valueOf(schema.indexOf(partition.name())));
+        }
+        if (stored.isEmpty()) {
+            throw sink.location()
+                    .error("every column is a partition, which leaves nothing for the files. Add a column.");
+        }
+        this.storedColumns = List.copyOf(stored);
+    }
+
+    private static Level bind(Partition partition, Schema schema) {
+        Location location = partition.location();
+        DateTimeFormatter format = partition.format();
+        int column = schema.indexOf(partition.from());
+        if (column < 0 && !partition.from().equalsIgnoreCase(RECEIVED)) {
+            throw location.error("the partition '" + partition.name() + "' reads " + Excerpt.quote(partition.from())
+                    + ", which is not a column. Set 'from' to " + RECEIVED + " or one of "
+                    + String.join(", ", schema.names()) + ".");
+        }
+        DataType type = column < 0
+                ? DataType.of(DataType.Kind.TIMESTAMP)
+                : schema.column(column).type();
+        if (format != null && !type.isTime()) {
+            throw location.error(
+                    "'format' needs a date or timestamp, and '" + partition.from() + "' is " + type + ". Remove it.");
+        }
+        if (format == null && (type.kind() == DataType.Kind.TIMESTAMP || type.kind() == DataType.Kind.BINARY)) {
+            throw location.error(
+                    "a " + type + " cannot name a folder as it is. Partition by another column, or a time as in "
+                            + "{name: dt, from: ts, format: yyyy-MM-dd}.");
+        }
+        int namesake = schema.indexOf(partition.name());
+        boolean keepsValue = format == null
+                || (type.kind() == DataType.Kind.DATE
+                        && format.format(LocalDate.of(2001, 2, 3).atStartOfDay(format.getZone()))
+                                .equals("2001-02-03"));
+        if (namesake >= 0 && (namesake != column || !keepsValue)) {
+            throw location.error(
+                    "the partition '" + partition.name() + "' would replace the column of that name with other values. "
+                            + "Give it a name of its own, as in {name: dt, from: " + partition.from() + "}.");
+        }
+        return new Level(partition.name(), column, format);
+    }
+
+    List<Level> levels() {
+        return levels;
+    }
+
+    /** The columns that go into the files. */
+    List<Integer> storedColumns() {
+        return storedColumns;
+    }
+}

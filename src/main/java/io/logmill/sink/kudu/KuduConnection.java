@@ -1,0 +1,97 @@
+package io.logmill.sink.kudu;
+
+import io.logmill.config.ColumnDefinition;
+import io.logmill.config.KuduSinkDefinition;
+import io.logmill.delivery.Closing;
+import io.logmill.row.Excerpt;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kudu.client.KuduClient;
+import org.apache.kudu.client.KuduException;
+import org.apache.kudu.client.KuduSession;
+import org.apache.kudu.client.KuduTable;
+
+/** The connection to one sink's table. It connects when first used. */
+public final class KuduConnection implements AutoCloseable {
+    static final long TIMEOUT_MILLIS = 20_000;
+
+    /** Short, because a starting service and a command wait for it. */
+    private static final long LOOKUP_TIMEOUT_MILLIS = 5_000;
+
+    private final KuduSinkDefinition sink;
+    private final KuduClient client;
+
+    private KuduConnection(KuduSinkDefinition sink, long timeoutMillis) {
+        this.sink = sink;
+        this.client = new KuduClient.KuduClientBuilder(sink.masters())
+                .defaultAdminOperationTimeoutMs(timeoutMillis)
+                .defaultOperationTimeoutMs(timeoutMillis)
+                .workerCount(2)
+                .disableStatistics()
+                .build();
+    }
+
+    KuduConnection(KuduSinkDefinition sink) {
+        this(sink, TIMEOUT_MILLIS);
+    }
+
+    /**
+     * Asks Kudu for the table's columns; empty if it has no such table.
+     *
+     * @throws IOException if Kudu cannot be reached
+     */
+    public static Optional<TableShape> lookUp(KuduSinkDefinition sink) throws IOException {
+        try (KuduConnection connection = new KuduConnection(sink, LOOKUP_TIMEOUT_MILLIS)) {
+            return connection.find().map(TableShape::of);
+        }
+    }
+
+    public static String describeMissing(KuduSinkDefinition sink) {
+        return "The Kudu table " + sink.table() + " is missing: it does not exist at "
+                + String.join(",", sink.masters()) + ". Create it, or add create: {} to the sink.";
+    }
+
+    /** Opens the table as it is now, after creating it if the sink says so. */
+    KuduTable open(List<ColumnDefinition> columns) throws IOException {
+        Optional<KuduTable> existing = find();
+        KuduSinkDefinition.Create create = sink.create();
+        if (existing.isPresent()) {
+            return existing.get();
+        }
+        if (create == null) {
+            throw new IOException(describeMissing(sink));
+        }
+        NewTable table = new NewTable(create, columns);
+        try {
+            return client.createTable(sink.table(), table.schema(), table.options());
+        } catch (KuduException e) {
+            // Another stream or instance may have been quicker.
+            return find().orElseThrow(() ->
+                    new IOException("Cannot create the Kudu table " + sink.table() + ": " + e.getMessage(), e));
+        }
+    }
+
+    KuduSession newSession() {
+        return client.newSession();
+    }
+
+    private Optional<KuduTable> find() throws IOException {
+        try {
+            return Optional.of(client.openTable(sink.table()));
+        } catch (KuduException e) {
+            if (e.getStatus().isNotFound()) {
+                return Optional.empty();
+            }
+            throw new IOException(
+                    "Cannot open the Kudu table " + sink.table() + " at " + String.join(",", sink.masters()) + ": "
+                            + Excerpt.of(String.valueOf(e.getMessage()), 300),
+                    e);
+        }
+    }
+
+    @Override
+    public void close() {
+        Closing.quietly(client);
+    }
+}

@@ -1,0 +1,192 @@
+package io.logmill.sink.kudu;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.delivery.Closing;
+import io.logmill.delivery.Deadline;
+import io.logmill.delivery.MemoryBudget;
+import io.logmill.delivery.RowWriter;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Excerpt;
+import io.logmill.row.Reason;
+import io.logmill.row.RowBatch;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kudu.client.KuduSession;
+import org.apache.kudu.client.Operation;
+import org.apache.kudu.client.OperationResponse;
+import org.apache.kudu.client.RowError;
+import org.apache.kudu.client.SessionConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one stream's rows in large batches, one at a time, because batches in flight together can reorder. */
+final class KuduRowWriter implements RowWriter {
+    private static final int BATCH_ROWS = 10_000;
+
+    /** Well below the 50 MB that a tablet server takes in one call. */
+    private static final long BATCH_BYTES = 12L << 20;
+
+    private static final int OPERATION_BYTES = 600;
+    private static final Duration LINGER = Duration.ofMillis(200);
+
+    private final KuduSession session;
+    private final OperationFactory operations;
+    private final boolean ignoreDuplicates;
+    private final BatchHandler<DeadLetter> refused;
+    private final MemoryBudget.Account memory;
+    private final List<Pending> pending = new ArrayList<>();
+    private @Nullable Deadline sendBy;
+    private @Nullable Pending lastRefused;
+    private long written;
+    private long duplicates;
+
+    private record Pending(Operation operation, ParsedBatch batch, int row) {
+        boolean isFromSameRecordAs(@Nullable Pending other) {
+            return other != null
+                    && batch.rows().equals(other.batch.rows())
+                    && batch.rows().record(row) == batch.rows().record(other.row);
+        }
+    }
+
+    KuduRowWriter(
+            KuduSession session,
+            OperationFactory operations,
+            boolean ignoreDuplicates,
+            BatchHandler<DeadLetter> refused,
+            MemoryBudget.Account memory) {
+        this.session = session;
+        this.operations = operations;
+        this.ignoreDuplicates = ignoreDuplicates;
+        this.refused = refused;
+        this.memory = memory;
+        session.setFlushMode(SessionConfiguration.FlushMode.MANUAL_FLUSH);
+        session.setMutationBufferSpace(BATCH_ROWS + 1);
+        session.setTimeoutMillis(KuduConnection.TIMEOUT_MILLIS);
+    }
+
+    @Override
+    public void append(ParsedBatch batch) throws IOException {
+        RowBatch rows = batch.rows();
+        long bytesPerRow = OPERATION_BYTES + rows.retainedBytes() / rows.size();
+        for (int first = 0, end = 1; first < rows.size(); first = end++) {
+            while (end < rows.size() && rows.record(end) == rows.record(first)) {
+                end++;
+            }
+            if (end - first == 1 || allFit(batch, first, end)) {
+                for (int row = first; row < end; row++) {
+                    add(batch, row, bytesPerRow);
+                }
+            }
+        }
+        if (memory.isOverdrawn()) {
+            send();
+        }
+    }
+
+    /** A record that is refused here gives none of its rows, so all of them are tried before any is sent. */
+    private boolean allFit(ParsedBatch batch, int first, int end) throws IOException {
+        for (int row = first; row < end; row++) {
+            if (createOrRefuse(batch, row) == null) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void add(ParsedBatch batch, int row, long bytes) throws IOException {
+        Operation operation = createOrRefuse(batch, row);
+        if (operation != null) {
+            sendBy = sendBy == null ? Deadline.after(LINGER) : sendBy;
+            pending.add(new Pending(operation, batch, row));
+            memory.add(bytes);
+            if (pending.size() == BATCH_ROWS || memory.held() >= BATCH_BYTES) {
+                send();
+            }
+        }
+    }
+
+    private @Nullable Operation createOrRefuse(ParsedBatch batch, int row) throws IOException {
+        try {
+            return operations.create(batch.rows(), row);
+        } catch (OperationFactory.UnfitRowException e) {
+            refused.accept(batch.refuse(row, e.reason, String.valueOf(e.getMessage()), e.column));
+            return null;
+        }
+    }
+
+    @Override
+    public void maintain() throws IOException {
+        if (sendBy != null && sendBy.hasPassed()) {
+            send();
+        }
+    }
+
+    /** Operations reach the session only here, because closing a session sends whatever it holds. */
+    private void send() throws IOException {
+        for (Pending row : pending) {
+            session.apply(row.operation());
+        }
+        // The responses come in the order of the operations.
+        List<OperationResponse> responses = session.flush();
+        if (responses.size() != pending.size()) {
+            throw new IOException("Kudu answered " + responses.size() + " of " + pending.size() + " operations");
+        }
+        for (int i = 0; i < pending.size(); i++) {
+            RowError error = responses.get(i).getRowError();
+            if (error == null) {
+                written++;
+            } else {
+                handle(error, pending.get(i));
+            }
+        }
+        pending.clear();
+        memory.set(0);
+        sendBy = null;
+    }
+
+    private void handle(RowError error, Pending row) throws IOException {
+        String problem = Excerpt.of(error.getErrorStatus().toString(), 400);
+        boolean refusedByServer = error.getTsUUID() != null;
+        // A dropped table is also "not found", but not in these words.
+        boolean outsideRanges = error.getErrorStatus().isNotFound() && problem.contains("accessed range partition");
+        if (!refusedByServer && !outsideRanges) {
+            throw new IOException("Kudu did not take the batch: " + problem);
+        }
+        if (error.getErrorStatus().isAlreadyPresent()) {
+            duplicates++;
+            if (ignoreDuplicates) {
+                return;
+            }
+        }
+        if (!row.isFromSameRecordAs(lastRefused)) {
+            lastRefused = row;
+            String cause =
+                    outsideRanges ? "no range partition of the Kudu table covers the row: " : "Kudu refused the row: ";
+            refused.accept(row.batch().refuse(row.row(), Reason.SINK_REJECTED, cause + problem, null));
+        }
+    }
+
+    @Override
+    public boolean wantsCommit() {
+        return false;
+    }
+
+    @Override
+    public Written prepareCommit() throws IOException {
+        send();
+        Written result = new Written(written, duplicates);
+        written = 0;
+        duplicates = 0;
+        lastRefused = null;
+        return result;
+    }
+
+    @Override
+    public void abort() {
+        pending.clear();
+        memory.set(0);
+        Closing.quietly(session::close);
+    }
+}

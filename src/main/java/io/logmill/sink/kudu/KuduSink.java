@@ -1,0 +1,85 @@
+package io.logmill.sink.kudu;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.config.KuduSinkDefinition;
+import io.logmill.delivery.Closing;
+import io.logmill.delivery.MemoryBudget;
+import io.logmill.delivery.RowWriter;
+import io.logmill.delivery.Sink;
+import io.logmill.delivery.commit.StagingArea;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.row.DeadLetter;
+import io.logmill.storage.Folder;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.kudu.client.KuduTable;
+import org.jspecify.annotations.Nullable;
+
+/** A Kudu table. Delivery is at least once, and a repeated upsert or insert changes nothing. */
+public final class KuduSink implements Sink {
+    /** Rows are visible long before this: it only moves the position and publishes dead letters. */
+    private static final Duration COMMIT_AGE = Duration.ofSeconds(5);
+
+    private final KuduSinkDefinition definition;
+    private final Pipeline pipeline;
+    private final Folder deadLetters;
+    private final MemoryBudget memory;
+    private @Nullable KuduConnection connection;
+    private boolean closed;
+
+    public KuduSink(KuduSinkDefinition definition, Pipeline pipeline, Folder deadLetters, MemoryBudget memory) {
+        this.definition = definition;
+        this.pipeline = pipeline;
+        this.deadLetters = deadLetters;
+        this.memory = memory;
+    }
+
+    @Override
+    public String name() {
+        return definition.name();
+    }
+
+    @Override
+    public @Nullable Folder table() {
+        return null;
+    }
+
+    @Override
+    public Folder deadLetters() {
+        return deadLetters;
+    }
+
+    @Override
+    public Duration commitAge() {
+        return COMMIT_AGE;
+    }
+
+    @Override
+    public RowWriter open(StagingArea staging, BatchHandler<DeadLetter> refused) throws IOException {
+        KuduConnection kudu = connection();
+        KuduTable table = kudu.open(pipeline.columns());
+        String mismatch = TableShape.of(table).mismatch(pipeline.schema());
+        if (mismatch != null) {
+            throw new IOException(mismatch);
+        }
+        OperationFactory operations = new OperationFactory(table, pipeline.schema(), definition.operation());
+        return new KuduRowWriter(
+                kudu.newSession(), operations, definition.ignoreDuplicateRows(), refused, memory.open());
+    }
+
+    private synchronized KuduConnection connection() throws IOException {
+        if (closed) {
+            throw new IOException("The sink is closed");
+        }
+        if (connection == null) {
+            connection = new KuduConnection(definition);
+        }
+        return connection;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        Closing.quietly(connection);
+    }
+}

@@ -1,0 +1,5 @@
+/** The stores, one to a package. */
+@NullMarked
+package io.logmill.sink;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Takes batches of records over HTTP. */
+@NullMarked
+package io.logmill.source.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+package io.logmill.source.kafka;
+
+import io.logmill.config.PipelineDefinition;
+import io.logmill.delivery.Route;
+import io.logmill.delivery.StreamSource;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** Makes Kafka's clients from the user's settings, with those on top that delivery depends on. */
+public final class KafkaClients implements StreamSource.Factory {
+    private final Map<String, Object> consumer;
+    private final Map<String, Object> admin;
+
+    public KafkaClients(Map<String, Object> consumerProperties, Map<String, Object> adminProperties) {
+        this.consumer = Map.copyOf(consumerProperties);
+        this.admin = Map.copyOf(adminProperties);
+    }
+
+    @Override
+    public StreamSource start(Route route, PipelineDefinition.Kafka definition) {
+        return new KafkaSource(route, definition, this);
+    }
+
+    boolean newGroupStartsAtEnd() {
+        return "latest".equalsIgnoreCase(String.valueOf(consumer.get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG)));
+    }
+
+    /** The consumer's way of connecting counts here too, since many set nothing but spring.kafka.consumer.*. */
+    Map<String, Object> adminProperties() {
+        Map<String, Object> properties = new HashMap<>(admin);
+        consumer.forEach((name, value) -> {
+            if (name.matches("bootstrap\\.servers|security\\..*|ssl\\..*|sasl\\..*")) {
+                properties.put(name, value);
+            }
+        });
+        return properties;
+    }
+
+    Map<String, Object> consumerProperties(String pipeline) {
+        Map<String, Object> properties = new HashMap<>(consumer);
+        properties.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
+        properties.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20);
+        properties.putIfAbsent(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        if (!"consumer".equalsIgnoreCase(String.valueOf(properties.get(ConsumerConfig.GROUP_PROTOCOL_CONFIG)))) {
+            // A killed instance keeps its partitions for this long; Kafka's default is 45 s.
+            properties.putIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        }
+        properties.merge(ConsumerConfig.CLIENT_ID_CONFIG, "logmill-" + pipeline, (own, ours) -> own + "-" + pipeline);
+        properties.put(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        properties.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+        properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        // Every position is sought explicitly. A silent reset would hide what retention has deleted.
+        properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+        return properties;
+    }
+}

@@ -1,0 +1,280 @@
+package io.logmill.source.kafka;
+
+import io.logmill.delivery.Deadline;
+import io.logmill.delivery.Delivery;
+import io.logmill.delivery.Feed;
+import io.logmill.delivery.KeptBatches;
+import io.logmill.delivery.Lanes;
+import io.logmill.delivery.PipelineMetrics;
+import io.logmill.delivery.Route;
+import io.logmill.delivery.Window;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.pipeline.Tally;
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries one partition into the sinks. The consumer fills a window that the lanes share, and is steered by them: it
+ * pauses when the window is full, and goes back when a sink that was away wants what the window no longer holds.
+ *
+ * <p>The methods of {@link Feed} are for the lanes; all others that change anything run on the consumer's thread.
+ */
+final class PartitionReader implements Feed {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionReader.class);
+    private static final long NOWHERE = -1;
+    private static final int MESSAGE_BYTES = 160;
+    private static final String MARKER_PREFIX = "logmill topic-id ";
+
+    private final Route route;
+    private final TopicPartition partition;
+    private final Uuid topicId;
+    private final String stream;
+    private final Window window;
+    private final Lanes lanes;
+
+    /** The window covers the offsets from here up to {@link #readEnd}. */
+    private long readStart = NOWHERE;
+
+    private volatile long readEnd = NOWHERE;
+
+    /** Records below this were counted already. */
+    private long counted;
+
+    private volatile long logEnd;
+    private volatile long groupOffset;
+    private volatile long confirmedAtNanos = System.nanoTime();
+    private volatile boolean confirmationWanted;
+    private volatile long stoppedAt = Long.MAX_VALUE;
+    private long lostBelow;
+    private Deadline truncatedUntil = Deadline.after(Duration.ZERO);
+    private volatile @Nullable String problem;
+
+    /**
+     * Starts the lanes.
+     *
+     * @param groupOffset what the group has committed, or 0
+     * @param startIfNew where a sink starts that has never seen the partition
+     */
+    PartitionReader(Route route, TopicPartition partition, Uuid topicId, long groupOffset, long startIfNew) {
+        this.route = route;
+        this.partition = partition;
+        this.topicId = topicId;
+        // In hex, because a topic id's usual Base64 would clash on a disk that ignores letter case.
+        this.stream = String.format(
+                Locale.ROOT,
+                "kafka-%016x%016x-%d",
+                topicId.getMostSignificantBits(),
+                topicId.getLeastSignificantBits(),
+                partition.partition());
+        this.groupOffset = groupOffset;
+        this.window = new Window(route.handover());
+        this.lanes = new Lanes(route, stream, () -> this, groupOffset, startIfNew);
+        lanes.start();
+    }
+
+    /** Points the consumer at what the lanes need next; returns whether it should read. */
+    boolean steer(Consumer<?, ?> consumer) {
+        OptionalLong lowest = lanes.lowestWanted();
+        if (lowest.isEmpty() || (readEnd == NOWHERE && lanes.isOpening())) {
+            forgetWindow();
+            return false;
+        }
+        long wanted = lowest.getAsLong();
+        if (readEnd == NOWHERE || wanted < readStart || wanted > readEnd) {
+            window.clear();
+            consumer.seek(partition, wanted);
+            readEnd = wanted;
+        }
+        readStart = wanted;
+        window.dropBelow(wanted);
+        return !window.isFull() && readEnd < stoppedAt && truncatedUntil.hasPassed();
+    }
+
+    /** Makes the next {@link #steer} seek, after records were polled and not handed on. */
+    void forgetWindow() {
+        window.clear();
+        readEnd = NOWHERE;
+    }
+
+    /** Whether only a full window keeps it from reading. */
+    boolean isWaitingForSinks() {
+        return readEnd != NOWHERE && window.isFull();
+    }
+
+    /** Hands on what a poll gave. The consumer's position may lie past the last record, after transaction markers. */
+    void accept(List<ConsumerRecord<byte[], byte[]>> records, long position, Consumer<?, ?> consumer)
+            throws IOException {
+        List<Message> again = new ArrayList<>();
+        List<Message> fresh = new ArrayList<>();
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            (record.offset() < counted ? again : fresh)
+                    .add(KafkaMessages.of(record, stream, route.pipeline().headersInUse()));
+        }
+        problem = stoppedAt == Long.MAX_VALUE ? null : problem;
+        if (!again.isEmpty()) {
+            add(again, again.get(again.size() - 1).origin().offset() + 1, null, 0);
+        }
+        parseAndAdd(fresh, position);
+        if (readEnd != position) {
+            consumer.seek(partition, readEnd);
+        }
+    }
+
+    private void parseAndAdd(List<Message> messages, long to) throws IOException {
+        try (KeptBatches kept = new KeptBatches(route.handover())) {
+            Tally tally = route.pipeline().process(messages, kept);
+            DeadLetter rejected = tally.firstRejected();
+            if (rejected != null && route.pipeline().stopsOnReject()) {
+                long offset = rejected.origin().offset();
+                stopBefore(offset, rejected);
+                parseAndAdd(
+                        messages.stream()
+                                .filter(message -> message.origin().offset() < offset)
+                                .toList(),
+                        offset);
+            } else if (to > readEnd) {
+                route.metrics().count(PipelineMetrics.Source.KAFKA, tally);
+                counted = Math.max(counted, to);
+                add(messages, to, kept.batches(), kept.retainedBytes());
+            }
+        }
+    }
+
+    private void add(List<Message> messages, long to, @Nullable List<ParsedBatch> parsed, long parsedBytes) {
+        long bytes = parsedBytes + MESSAGE_BYTES;
+        for (Message message : messages) {
+            bytes += MESSAGE_BYTES + message.payload().size();
+        }
+        window.add(new Delivery(readEnd, to, messages, parsed, bytes));
+        readEnd = to;
+    }
+
+    private void stopBefore(long offset, DeadLetter cause) {
+        stoppedAt = offset;
+        problem = partition + " is paused before offset " + offset
+                + " until the pipeline is mended, because on-reject is stop: "
+                + cause.reason().code() + ", " + cause.message();
+        LOG.error("Pipeline {}: {}", route.pipeline().name(), problem);
+    }
+
+    /** Called when the broker no longer has, or does not yet have, the offset that is wanted next. */
+    void outOfRange(long firstOffset, Consumer<?, ?> consumer) {
+        if (readEnd != NOWHERE && readEnd < firstOffset) {
+            long lost = firstOffset - Math.max(readEnd, Math.min(lostBelow, firstOffset));
+            LOG.error(
+                    "Pipeline {}: Kafka deleted offsets {} to {} of {} before they were stored. {} offsets are lost; reading goes on at {}.",
+                    route.pipeline().name(),
+                    readEnd,
+                    firstOffset - 1,
+                    partition,
+                    firstOffset - readEnd,
+                    firstOffset);
+            route.metrics().countLostOffsets(lost);
+            lostBelow = firstOffset;
+            add(List.of(), firstOffset, null, 0);
+            consumer.seek(partition, firstOffset);
+        } else {
+            problem = partition + " ends before offset " + readEnd
+                    + ", which the sinks have reached: the broker has lost messages. "
+                    + "New messages below that offset will not be stored.";
+            LOG.error("Pipeline {}: {}", route.pipeline().name(), problem);
+            truncatedUntil = Deadline.after(Duration.ofSeconds(10));
+            forgetWindow();
+        }
+    }
+
+    /** What the group should commit now, or null if there is no need. */
+    @Nullable
+    OffsetAndMetadata offsetToCommit() {
+        long committed = lanes.committed();
+        return committed > groupOffset || confirmationWanted ? new OffsetAndMetadata(committed, marker(topicId)) : null;
+    }
+
+    /** The coordinator takes a commit only from a current member, so success also confirms ownership. */
+    void committed(long offset, long askedAtNanos) {
+        groupOffset = offset;
+        confirmedAtNanos = askedAtNanos;
+        confirmationWanted = false;
+    }
+
+    /** Goes into committed offsets, so that one from an earlier topic of the same name can be told apart. */
+    static String marker(Uuid topicId) {
+        return MARKER_PREFIX + topicId;
+    }
+
+    static boolean isFromEarlierTopic(OffsetAndMetadata committed, Uuid topicId) {
+        return committed.metadata().startsWith(MARKER_PREFIX)
+                && !committed.metadata().equals(marker(topicId));
+    }
+
+    void noteLogEnd(long offset) {
+        logEnd = offset;
+    }
+
+    /** The offset of the message before which the policy has stopped it, or the highest long. */
+    long stopsAt() {
+        return stoppedAt;
+    }
+
+    long readEnd() {
+        return readEnd;
+    }
+
+    /** Whether every sink has what lies below the offset, and the group has been told. */
+    boolean hasCommitted(long offset) {
+        return groupOffset >= offset;
+    }
+
+    Uuid topicId() {
+        return topicId;
+    }
+
+    Lanes lanes() {
+        return lanes;
+    }
+
+    @Nullable
+    String problem() {
+        return problem;
+    }
+
+    void abandon() {
+        lanes.abandon();
+        window.clear();
+    }
+
+    @Override
+    public @Nullable Delivery next(long position, Duration patience) throws InterruptedException {
+        return window.await(position, patience);
+    }
+
+    @Override
+    public long lag(long position) {
+        return Math.max(0, Math.max(logEnd, readEnd) - position);
+    }
+
+    @Override
+    public boolean isOwnedSince(long failedAtNanos) {
+        // A confirmation from long ago proves nothing: the process may have been paused since.
+        long confirmed = confirmedAtNanos;
+        boolean owned = confirmed - failedAtNanos > 0 && System.nanoTime() - confirmed < Brokers.TIMEOUT.toNanos();
+        if (!owned) {
+            confirmationWanted = true;
+        }
+        return owned;
+    }
+}

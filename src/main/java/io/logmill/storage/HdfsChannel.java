@@ -1,0 +1,61 @@
+package io.logmill.storage;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.SeekableByteChannel;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/** A closed HDFS file as a read-only channel. */
+final class HdfsChannel implements SeekableByteChannel {
+    private final FSDataInputStream in;
+    private final long size;
+    private boolean open = true;
+
+    HdfsChannel(FSDataInputStream in, long size) {
+        this.in = in;
+        this.size = size;
+    }
+
+    @Override
+    public int read(ByteBuffer target) throws IOException {
+        return in.read(target);
+    }
+
+    @Override
+    public long position() throws IOException {
+        return in.getPos();
+    }
+
+    @Override
+    public SeekableByteChannel position(long position) throws IOException {
+        in.seek(position);
+        return this;
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public int write(ByteBuffer source) {
+        throw new NonWritableChannelException();
+    }
+
+    @Override
+    public SeekableByteChannel truncate(long length) {
+        throw new NonWritableChannelException();
+    }
+
+    @Override
+    public boolean isOpen() {
+        return open;
+    }
+
+    @Override
+    public void close() throws IOException {
+        open = false;
+        in.close();
+    }
+}

@@ -1,0 +1,184 @@
+package io.logmill.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A local folder through NIO. Hadoop's local file system neither syncs nor renames without overwriting. */
+public final class LocalFolder implements Folder {
+    private static final int MAX_NAME_BYTES = 255;
+
+    private final Path root;
+
+    public LocalFolder(Path root) {
+        this.root = root.toAbsolutePath().normalize();
+    }
+
+    /** Creates a folder and its parents so that they survive a power failure. */
+    public static void createDurably(Path folder) throws IOException {
+        Path parent = folder.toAbsolutePath().getParent();
+        if (parent != null && !Files.isDirectory(folder)) {
+            createDurably(parent);
+            Files.createDirectories(folder);
+            syncNames(parent);
+        }
+    }
+
+    public static void syncNames(Path folder) throws IOException {
+        try (FileChannel channel = FileChannel.open(folder, READ)) {
+            channel.force(true);
+        }
+    }
+
+    @Override
+    public String location() {
+        return root.toString();
+    }
+
+    @Override
+    public @Nullable String refuseName(String name) {
+        try {
+            Path file = root.resolve(name);
+            return String.valueOf(file.getFileName()).getBytes(UTF_8).length > MAX_NAME_BYTES
+                    ? "is longer than 255 bytes"
+                    : null;
+        } catch (InvalidPathException e) {
+            return "cannot be written in this process's locale; start it with LANG=C.UTF-8";
+        }
+    }
+
+    @Override
+    public OutputStream create(String path) throws IOException {
+        FileChannel channel = FileChannel.open(withParents(path), CREATE_NEW, WRITE);
+        return new BufferedOutputStream(Channels.newOutputStream(channel), 32 * 1024) {
+            @Override
+            public void close() throws IOException {
+                try (channel) {
+                    if (channel.isOpen()) {
+                        flush();
+                        channel.force(true);
+                    }
+                }
+            }
+        };
+    }
+
+    @Override
+    public SeekableByteChannel open(String path) throws IOException {
+        return FileChannel.open(root.resolve(path), READ);
+    }
+
+    @Override
+    public List<Entry> list(String path) throws IOException {
+        List<Path> files;
+        try (Stream<Path> listing = Files.list(root.resolve(path))) {
+            files = listing.toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (Path file : files) {
+            entries.add(describe(file));
+        }
+        return entries;
+    }
+
+    /** A file that vanished after it was listed stays in the listing: a pruned manifest still proves a newer owner. */
+    private static Entry describe(Path file) throws IOException {
+        String name = String.valueOf(file.getFileName());
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return new Entry(
+                    name,
+                    attributes.isDirectory(),
+                    attributes.size(),
+                    attributes.lastModifiedTime().toMillis());
+        } catch (NoSuchFileException e) {
+            return new Entry(name, false, 0, System.currentTimeMillis());
+        }
+    }
+
+    /** Unlike {@link Files#exists}, this fails when it cannot tell. */
+    @Override
+    public boolean exists(String path) throws IOException {
+        try {
+            Files.readAttributes(root.resolve(path), BasicFileAttributes.class);
+            return true;
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean publish(String source, String target) throws IOException {
+        Path link = withParents(target);
+        try {
+            Files.createLink(link, root.resolve(source));
+        } catch (FileAlreadyExistsException e) {
+            return false;
+        } catch (UnsupportedOperationException | FileSystemException e) {
+            throw new IOException(
+                    "Cannot link " + link + " (" + e + "). A commit needs a file system with hard links.", e);
+        }
+        Files.deleteIfExists(root.resolve(source));
+        return true;
+    }
+
+    @Override
+    public void move(String source, String target) throws IOException {
+        try {
+            if (exists(source)) {
+                Files.move(root.resolve(source), withParents(target), StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (NoSuchFileException e) {
+            if (exists(source)) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public void sync(String path) throws IOException {
+        if (exists(path)) {
+            syncNames(root.resolve(path));
+        }
+    }
+
+    @Override
+    public void delete(String path) throws IOException {
+        if (Files.isDirectory(root.resolve(path), NOFOLLOW_LINKS)) {
+            for (Entry entry : list(path)) {
+                delete(path + "/" + entry.name());
+            }
+        }
+        Files.deleteIfExists(root.resolve(path));
+    }
+
+    private Path withParents(String path) throws IOException {
+        Path file = root.resolve(path);
+        createDurably(requireNonNull(file.getParent()));
+        return file;
+    }
+}
