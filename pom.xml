@@ -19,7 +19,6 @@
   <properties>
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-    <start-class>io.logmill.cli.Main</start-class>
 
     <commons-compress.version>1.28.0</commons-compress.version>
     <hadoop.version>3.5.0</hadoop.version>
@@ -229,6 +228,12 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <excludedGroups>${test.excluded-tags}</excludedGroups>
@@ -252,6 +257,13 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+        <configuration>
+          <!-- Empty, so that "run" finds the main class and "test-run" the one among the tests. -->
+          <mainClass combine.self="override"/>
+          <systemPropertyVariables>
+            <test.servers>${test.servers}</test.servers>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -5,7 +5,7 @@ parser:
   # such as a TLS handshake, keeps its text and has no method, path or protocol.
   pattern: |-
     (?x)
-    (?<client>\S+)\ (?<ident>\S+)\ (?<user>[^\[]+)\ \[(?<ts>[^\]]+)\]
+    (?<client>\S+)\ (?<ident>\S+)\ (?<user>\S+)\ \[(?<ts>[^\]]+)\]
     \ "(?<request>
         (?<method>[A-Z_-]++)\ (?<path>(?:[^\ "\\]++|\\.)++)(?:\ (?<protocol>HTTP/[0-9.]++))?(?=")
         |(?:[^"\\]++|\\.)*+

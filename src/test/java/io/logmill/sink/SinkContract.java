@@ -1,0 +1,165 @@
+package io.logmill.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.logmill.delivery.MemoryBudget;
+import io.logmill.delivery.PipelineMetrics;
+import io.logmill.delivery.Sink;
+import io.logmill.delivery.StreamWriter;
+import io.logmill.delivery.commit.FencedException;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.row.Message;
+import io.logmill.row.Origin;
+import io.logmill.row.Payload;
+import io.logmill.runtime.Sinks;
+import io.logmill.testing.DuckDb;
+import io.logmill.testing.Parsed;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What every sink must do, checked with a reader that is not ours. */
+public abstract class SinkContract {
+    public static final String EVERY_TYPE = """
+            parser: {type: delimited}
+            columns:
+              - {name: i32, type: int32}
+              - {name: b, type: bool}
+              - {name: i8, type: int8}
+              - {name: i16, type: int16}
+              - {name: i64, type: int64}
+              - {name: f, type: float}
+              - {name: d, type: double}
+              - {name: small, type: 'decimal(5,2)'}
+              - {name: large, type: 'decimal(38,4)'}
+              - {name: s, type: string}
+              - {name: v, type: varchar(3)}
+              - {name: bin, type: binary, null-if: ''}
+              - {name: day, type: date}
+              - {name: ts, type: timestamp}
+            """;
+
+    public static final String EVERY_TYPE_LINES = """
+            1,true,127,32767,9223372036854775807,1.5,0.1,999.99,9999999999999999999999999999999999.9999,é/😀,äöü,AB,2025-05-06,2025-05-06T10:00:00.123456Z
+            -2147483648,false,-128,-32768,-9223372036854775808,-0.25,-1e300,-0.01,-1,x,y,z,1969-12-31,1969-12-31T23:59:59.5Z
+            3,,,,,,,,,,,,,
+            """;
+
+    protected static final String NUMBERED =
+            "parser: {pattern: '(?<id>\\d+) (?<text>.*)'}\ncolumns: [{name: id, type: int64}, text]\n";
+
+    @TempDir
+    protected Path home;
+
+    /** The sink's keys, other than dead-letters. */
+    protected abstract String sinkKeys();
+
+    protected abstract List<String> read(String... columns);
+
+    private Pipeline pipeline;
+
+    private Sink sink(String yaml) {
+        pipeline =
+                Parsed.compile(yaml + "sinks: {it: {" + sinkKeys() + ", dead-letters: '" + home.resolve("bad") + "'}}");
+        return Sinks.create(pipeline, home, new MemoryBudget(1 << 20)).get(0);
+    }
+
+    private StreamWriter takeOver(Sink sink, String stream) throws IOException {
+        return new StreamWriter(
+                "test", sink, stream, new PipelineMetrics(new SimpleMeterRegistry(), pipeline).forSink("it"));
+    }
+
+    private void write(StreamWriter writer, String stream, long offset, String lines) throws IOException {
+        Origin origin = new Origin(stream, offset, 0, null, Map.of());
+        pipeline.process(
+                List.of(new Message(origin, Payload.of(lines.getBytes(UTF_8)), Message.Format.TEXT, null)),
+                writer::append);
+    }
+
+    private List<String> deadLetters() {
+        return DuckDb.deadLetters("raw, reason, sink, \"offset\", index", home.resolve("bad"));
+    }
+
+    @Test
+    void everyTypeReadsBack() throws IOException {
+        try (Sink sink = sink(EVERY_TYPE)) {
+            StreamWriter writer = takeOver(sink, "s");
+            write(writer, "s", 0, EVERY_TYPE_LINES);
+            writer.commit(1);
+        }
+        assertThat(read(pipeline.schema().names().toArray(String[]::new)))
+                .containsExactlyInAnyOrder(
+                        "1|true|127|32767|9223372036854775807|1.5|0.1|999.99|9999999999999999999999999999999999.9999|é/😀|äöü|4142|2025-05-06|2025-05-06T10:00:00.123456Z",
+                        "-2147483648|false|-128|-32768|-9223372036854775808|-0.25|-1.0E300|-0.01|-1.0000|x|y|7a|1969-12-31|1969-12-31T23:59:59.500Z",
+                        "3|null|null|null|null|null|null|null|null|||null|null|null");
+    }
+
+    @Test
+    void deadLettersAndThePositionAppearWithTheCommit() throws IOException {
+        try (Sink sink = sink(NUMBERED)) {
+            StreamWriter writer = takeOver(sink, "s");
+            write(writer, "s", 4, "1 a\nnonsense\n2 b");
+            assertThat(deadLetters()).isEmpty();
+            writer.commit(5);
+            assertThat(read("id", "text")).containsExactlyInAnyOrder("1|a", "2|b");
+            assertThat(deadLetters()).containsExactly("nonsense|unmatched_row|it|4|1");
+            assertThat(takeOver(sink, "s").position()).isEqualTo(5);
+            assertThat(takeOver(sink, "other").position()).isZero();
+        }
+    }
+
+    @Test
+    void workThatWasNotCommittedIsStoredOnceWhenRepeated() throws IOException {
+        String lines = IntStream.range(0, 25_000).mapToObj(n -> n + " same\n").collect(Collectors.joining()) + "bad";
+        try (Sink sink = sink(NUMBERED)) {
+            StreamWriter crashed = takeOver(sink, "s");
+            write(crashed, "s", 0, lines);
+            crashed.abort();
+            StreamWriter writer = takeOver(sink, "s");
+            assertThat(writer.position()).isZero();
+            write(writer, "s", 0, lines);
+            writer.commit(1);
+        }
+        assertThat(read("id")).hasSize(25_000).doesNotHaveDuplicates();
+        assertThat(deadLetters()).hasSize(1);
+    }
+
+    @Test
+    void equalLinesAtDifferentPlacesAreDifferentRows() throws IOException {
+        try (Sink sink = sink(NUMBERED)) {
+            for (String stream : List.of("s", "t")) {
+                StreamWriter writer = takeOver(sink, stream);
+                write(writer, stream, 0, "1 a\n1 a");
+                writer.commit(1);
+                write(writer, stream, 1, "1 a");
+                writer.commit(2);
+            }
+        }
+        assertThat(read("id", "text")).isEqualTo(Collections.nCopies(6, "1|a"));
+    }
+
+    @Test
+    void anOwnerThatWasReplacedCannotCommit() throws IOException {
+        try (Sink sink = sink(NUMBERED)) {
+            StreamWriter paused = takeOver(sink, "s");
+            StreamWriter owner = takeOver(sink, "s");
+            write(owner, "s", 0, "1 a\nbad");
+            owner.commit(1);
+            write(paused, "s", 0, "1 a\nbad");
+            assertThatThrownBy(() -> paused.commit(1)).isInstanceOf(FencedException.class);
+            paused.abort();
+            assertThat(takeOver(sink, "s").position()).isEqualTo(1);
+        }
+        assertThat(read("id")).containsExactly("1");
+        assertThat(deadLetters()).hasSize(1);
+    }
+}
