@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kudu.ColumnSchema;
@@ -59,7 +60,11 @@ public final class TestKudu {
         return new MiniKuduCluster.MiniKuduClusterBuilder()
                 .numMasterServers(1)
                 .numTabletServers(1)
-                .addMasterServerFlag("--default_num_replicas=1");
+                .addMasterServerFlag("--default_num_replicas=1")
+                // The mini cluster's own keys are too short for the JDK to accept.
+                .addMasterServerFlag("--ipki_ca_key_size=2048")
+                .addMasterServerFlag("--ipki_server_key_size=2048")
+                .addTabletServerFlag("--ipki_server_key_size=2048");
     }
 
     public static synchronized KuduClient client() {
@@ -91,7 +96,7 @@ public final class TestKudu {
                 .toList());
     }
 
-    /** The given columns of every row, as {@link Cells#join} words them. */
+    /** The given columns of every row, as {@link Cells#join} words them, sorted. */
     public static List<String> scan(String table, String... columns) {
         return scan(client(), table, columns);
     }
@@ -104,6 +109,7 @@ public final class TestKudu {
                 .build()) {
             rows.add(Cells.join(Stream.of(columns).map(row::getObject).toList()));
         }
+        Collections.sort(rows);
         return rows;
     }
 }

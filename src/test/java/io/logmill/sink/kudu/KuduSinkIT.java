@@ -148,11 +148,11 @@ class KuduSinkIT extends SinkContract {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
-            policies: {missing-column: ignore}        # nothing feeds the column 'id'
-            columns: [v]                              # nothing feeds the key column 'id'
-            columns: [{name: id, from: v}]            # 'id' is string in the pipeline and int32 in the Kudu table
-            columns: [{name: w, from: v}]             # has no column 'w'
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            policies: {missing-column: ignore}        ~ nothing feeds the column 'id'
+            columns: [v]                              ~ nothing feeds the key column 'id'
+            columns: [{name: id, from: v}]            ~ 'id' is string in the pipeline and int32 in the Kudu table
+            columns: [{name: w, from: v}]             ~ has no column 'w'
             """)
     void aPipelineThatCannotFitTheTableFailsAtTheStart(String line, String message) throws IOException {
         table = TestKudu.createTable("id int32 key", "v string");
