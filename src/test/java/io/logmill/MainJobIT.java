@@ -113,4 +113,20 @@ class MainJobIT {
             assertThat(service.metric("logmill_dead_letters_total")).isEqualTo(2);
         }
     }
+
+    @Test
+    void partitionFoldersAreUtf8WhateverTheLocale() throws IOException {
+        String name = Service.addPipeline(
+                home,
+                "parser: {pattern: '(?<n>.) (?<p>.*)'}\nsinks: {lake: {type: files, path: lake, partition-by: [p]}}");
+        try (PackagedService service = new PackagedService(home)) {
+            service.builder().environment().put("LC_ALL", "C");
+            service.start().ingest(name, "1 café");
+            service.flush(name);
+        }
+        assertThat(DuckDb.select("p", home.resolve("lake"))).containsExactly("café");
+        ProcessBuilder cat = PackagedService.command(home, "cat", "lake");
+        cat.environment().put("LC_ALL", "C");
+        assertThat(cat.start().inputReader(UTF_8).lines()).containsExactly("{\"n\":\"1\",\"p\":\"café\"}");
+    }
 }

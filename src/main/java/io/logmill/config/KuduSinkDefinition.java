@@ -12,7 +12,8 @@ public record KuduSinkDefinition(
         String table,
         WriteMode operation,
         boolean ignoreDuplicateRows,
-        @Nullable Create create)
+        @Nullable Create create,
+        boolean addColumns)
         implements SinkDefinition {
 
     public enum WriteMode {

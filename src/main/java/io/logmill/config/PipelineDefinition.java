@@ -1,6 +1,7 @@
 package io.logmill.config;
 
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns empty when the file leaves them to the Kudu table or the parser
  * @param sinks empty when the file names none
+ * @param deadLetterRetention null to keep them until they are replayed or deleted
  */
 public record PipelineDefinition(
         String name,
@@ -20,9 +22,16 @@ public record PipelineDefinition(
         ParserDefinition parser,
         List<ColumnDefinition> columns,
         Policies policies,
-        List<SinkDefinition> sinks) {
+        List<SinkDefinition> sinks,
+        @Nullable Duration deadLetterRetention) {
 
-    public record Kafka(List<String> topics, String group) {}
+    /**
+     * What the pipeline reads from Kafka.
+     *
+     * @param bufferTopic the one of the topics that HTTP batches go through instead of the spool
+     */
+    public record Kafka(
+            List<String> topics, String group, @Nullable String bufferTopic) {}
 
     public enum InvalidText {
         REPLACE,

@@ -35,6 +35,10 @@ public final class PipelineLoader {
         return !name.startsWith(".") && EXTENSION.matcher(name).find();
     }
 
+    public static boolean isValidName(String name) {
+        return name.matches(NAME);
+    }
+
     public static String nameOf(Path file) {
         return EXTENSION.matcher(String.valueOf(file.getFileName())).replaceFirst("");
     }
@@ -56,13 +60,14 @@ public final class PipelineLoader {
     /** Loads content that was read from {@code file}, which gives the pipeline its name. */
     public static PipelineDefinition load(Path file, byte[] content) {
         String name = nameOf(file);
-        if (!name.matches(NAME)) {
+        if (!isValidName(name)) {
             throw new ConfigException(file + ": the file's name is the pipeline's name. " + NAME_RULE);
         }
         YamlMap root = new YamlValue(file.toString(), "the pipeline", compose(file.toString(), content))
                 .map()
                 .allowing(
                         "kafka",
+                        "buffer",
                         "charset",
                         "invalid-text",
                         "framing",
@@ -70,11 +75,12 @@ public final class PipelineLoader {
                         "columns",
                         "policies",
                         "on-reject",
-                        "sinks");
+                        "sinks",
+                        "dead-letter-retention");
         return new PipelineDefinition(
                 name,
                 root.location(),
-                root.find("kafka").map(kafka -> readKafka(kafka.map(), name)).orElse(null),
+                KafkaLoader.read(root, name),
                 root.find("charset").map(PipelineLoader::readCharset).orElse(UTF_8),
                 root.keyword("invalid-text", InvalidText.REPLACE),
                 root.find("framing").map(PipelineLoader::readFraming).orElse(Framing.LINES),
@@ -82,7 +88,8 @@ public final class PipelineLoader {
                         .map()),
                 ColumnLoader.read(root.items("columns")),
                 readPolicies(root),
-                SinkLoader.read(root.map("sinks")));
+                SinkLoader.read(root.map("sinks")),
+                root.find("dead-letter-retention").map(YamlValue::duration).orElse(null));
     }
 
     private static Node compose(String file, byte[] content) {
@@ -108,22 +115,6 @@ public final class PipelineLoader {
             throw new Location(file, 1).error("the file is empty. A pipeline needs at least a 'parser'.");
         }
         return root;
-    }
-
-    private static PipelineDefinition.Kafka readKafka(YamlMap kafka, String pipeline) {
-        kafka.allowing("topics", "group");
-        return new PipelineDefinition.Kafka(
-                kafka.require("topics", "[web-logs]").items().stream()
-                        .map(PipelineLoader::readTopic)
-                        .distinct()
-                        .toList(),
-                kafka.find("group").map(YamlValue::text).orElse("logmill." + pipeline));
-    }
-
-    private static String readTopic(YamlValue topic) {
-        return topic.matching(
-                "[A-Za-z0-9._-]{1,249}",
-                "A topic's name holds letters, digits, '.', '_' and '-'; list several as [a, b].");
     }
 
     private static Charset readCharset(YamlValue value) {

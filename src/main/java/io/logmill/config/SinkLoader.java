@@ -99,7 +99,16 @@ final class SinkLoader {
     }
 
     private static SinkDefinition readKudu(String name, Location location, YamlMap sink) {
-        sink.allowing("type", "masters", "table", "operation", "ignore-duplicate-rows", "create", "dead-letters");
+        sink.allowing(
+                "type",
+                "masters",
+                "table",
+                "operation",
+                "ignore-duplicate-rows",
+                "create",
+                "add-columns",
+                "dead-letters");
+        Optional<Create> create = sink.find("create").flatMap(SinkLoader::readCreate);
         return new KuduSinkDefinition(
                 name,
                 location,
@@ -110,7 +119,8 @@ final class SinkLoader {
                 sink.require("table", "web").text(),
                 sink.keyword("operation", KuduSinkDefinition.WriteMode.UPSERT),
                 sink.bool("ignore-duplicate-rows", true),
-                sink.find("create").flatMap(SinkLoader::readCreate).orElse(null));
+                create.orElse(null),
+                sink.bool("add-columns", create.isPresent()));
     }
 
     private static Stream<String> readMasters(YamlValue value) {

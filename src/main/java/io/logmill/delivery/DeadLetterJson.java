@@ -47,6 +47,9 @@ public final class DeadLetterJson {
             if (letter.headerLine() != null) {
                 json.writeStringProperty("header_line", letter.headerLine());
             }
+            if (letter.fragment()) {
+                json.writeBooleanProperty("fragment", true);
+            }
             writeRaw(letter.raw(), letter.charset());
             json.writeEndObject();
             json.writeRaw('\n');

@@ -19,6 +19,7 @@ public final class DeadLetterWriter {
     private @Nullable OutputStream out;
     private @Nullable DeadLetterJson json;
     private long bytes;
+    private long count;
 
     DeadLetterWriter(StagingArea staging, String pipeline, String sink) {
         this.staging = staging;
@@ -37,7 +38,12 @@ public final class DeadLetterWriter {
             json = new DeadLetterJson(out, pipeline, sink);
         }
         json.write(letter);
+        count++;
         bytes += letter.raw().size() + METADATA_BYTES;
+    }
+
+    long count() {
+        return count;
     }
 
     boolean isFull() {

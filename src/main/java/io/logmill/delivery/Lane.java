@@ -25,7 +25,7 @@ final class Lane {
     private final SinkState sink;
     private final String stream;
     private final Feed feed;
-    private final long startIfNew;
+
     private final Thread thread;
     private final ConcurrentSkipListSet<Long> commitRequests = new ConcurrentSkipListSet<>();
     private volatile long committed;
@@ -34,21 +34,23 @@ final class Lane {
     private volatile long stopAt = Long.MAX_VALUE;
     private volatile boolean abandoned;
     private volatile @Nullable String failure;
+    private long startIfNew;
     private Duration backOff = FIRST_BACK_OFF;
 
-    /** The lane starts where the sink's manifest says, or at {@code startIfNew} without one, never below the floor. */
-    Lane(Pipeline pipeline, SinkState sink, String stream, Feed feed, long floor, long startIfNew) {
+    Lane(Pipeline pipeline, SinkState sink, String stream, Feed feed) {
         this.pipeline = pipeline;
         this.sink = sink;
         this.stream = stream;
         this.feed = feed;
-        this.committed = floor;
-        this.startIfNew = startIfNew;
+
         this.thread = new Thread(this::run, "lane-" + pipeline.name() + "-" + sink.name());
         thread.setDaemon(true);
     }
 
-    void start() {
+    void start(long floor, long newSinkStart) {
+        committed = floor;
+        startIfNew = newSinkStart;
+        lastStepNanos = System.nanoTime();
         sink.attach(this);
         thread.start();
     }
@@ -83,7 +85,7 @@ final class Lane {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return true;
-        } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+        } catch (IOException | RuntimeException | Error e) {
             wanted = NOT_READING;
             report(e);
             return false;

@@ -9,15 +9,15 @@ import java.util.function.Supplier;
 public final class Lanes {
     private final List<Lane> lanes;
 
-    /** Each lane starts where its manifest says, or at {@code startIfNew} without one, and never below the floor. */
-    public Lanes(Route route, String stream, Supplier<Feed> feeds, long floor, long startIfNew) {
+    public Lanes(Route route, String stream, Supplier<Feed> feeds) {
         this.lanes = route.sinks().stream()
-                .map(sink -> new Lane(route.pipeline(), sink, stream, feeds.get(), floor, startIfNew))
+                .map(sink -> new Lane(route.pipeline(), sink, stream, feeds.get()))
                 .toList();
     }
 
-    public void start() {
-        lanes.forEach(Lane::start);
+    /** Each lane starts where its manifest says, or at {@code startIfNew} without one, and never below the floor. */
+    public void start(long floor, long startIfNew) {
+        lanes.forEach(lane -> lane.start(floor, startIfNew));
     }
 
     /** The offset below which every sink has everything. */

@@ -5,6 +5,7 @@ import io.logmill.row.Message;
 import io.logmill.row.Micros;
 import io.logmill.row.Origin;
 import io.logmill.row.Payload;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.Map;
@@ -23,6 +24,12 @@ public record Request(
         @Nullable Charset charset,
         Instant received,
         Function<String, @Nullable String> headers) {
+
+    /** The request's Idempotency-Key, or null if it has none. */
+    public @Nullable IdempotencyKey idempotencyKey() throws IOException {
+        String key = headers.apply("idempotency-key");
+        return key == null || key.isBlank() ? null : IdempotencyKey.of(key.strip(), body, received);
+    }
 
     /** The request as a message of the stream, with only the headers that the pipeline reads. */
     public Message toMessage(Pipeline pipeline, String stream) {

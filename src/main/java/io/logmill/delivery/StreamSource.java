@@ -8,6 +8,9 @@ public interface StreamSource {
     /** Starts a source for some topics. */
     interface Factory {
         StreamSource start(Route route, PipelineDefinition.Kafka topics);
+
+        /** A buffer that sends requests to one of those topics. It connects when first used. */
+        RequestBuffer openBuffer(Route route, String topic, IdempotencyKeys keys);
     }
 
     /** Returns once all that the source could read at the call is visible in the sinks. */

@@ -71,6 +71,11 @@ public final class StreamWriter {
         }
     }
 
+    /** How many dead letters this writer was given, committed or not. */
+    public long deadLetterCount() {
+        return deadLetters.count();
+    }
+
     public void maintain() throws IOException {
         rows.maintain();
     }
@@ -79,13 +84,15 @@ public final class StreamWriter {
         return rows.wantsCommit() || deadLetters.isFull();
     }
 
-    public void commit(long position) throws IOException {
+    /** Returns how many rows the commit added. */
+    public long commit(long position) throws IOException {
         long start = System.nanoTime();
         RowWriter.Written written = rows.prepareCommit();
         deadLetters.finishFile();
         log.commit(position);
         metrics.committed(written, refusedBySink, Duration.ofNanos(System.nanoTime() - start));
         refusedBySink.clear();
+        return written.rows();
     }
 
     /** Drops open work. The next owner deletes its files. */

@@ -9,9 +9,9 @@ import io.logmill.api.RecordEnds;
 import io.logmill.api.RecordParser;
 import io.logmill.config.ParserDefinition;
 import io.logmill.row.Excerpt;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,8 @@ final class CsvParser implements Parser {
         private final List<FieldReference> wanted;
         private final int[] cellOfField;
         private int expectedCells;
-        private byte @Nullable [] header;
+        private Set<String> headerNames = Set.of();
+        private int headerBytes;
         private @Nullable String headerLine;
         private String problem = "";
 
@@ -69,7 +70,6 @@ final class CsvParser implements Parser {
 
         @Override
         public void beginMessage(@Nullable String earlierHeader) {
-            header = null;
             headerLine = null;
             if (definition.header() && earlierHeader != null) {
                 byte[] text = earlierHeader.getBytes(UTF_8);
@@ -86,12 +86,11 @@ final class CsvParser implements Parser {
                 problem = malformed;
                 return Result.NONE;
             }
-            // Spreadsheets save an empty row as separators alone, and joined files repeat their header.
-            if (cells.countUpToLastFilled() == 0
-                    || (header != null && Arrays.equals(text, start, end, header, 0, header.length))) {
+            // Spreadsheets save an empty row as separators alone.
+            if (cells.countUpToLastFilled() == 0) {
                 return Result.SKIPPED;
             }
-            if (definition.header() && header == null) {
+            if (definition.header() && (headerLine == null || repeatsHeader())) {
                 return readHeader(text, start, end);
             }
             if (cells.countUpToLastFilled() > expectedCells) {
@@ -111,11 +110,24 @@ final class CsvParser implements Parser {
             return Result.ROW;
         }
 
-        /** A first line that names no column is a title or data. Skipping it as the header would lose it. */
-        private Result readHeader(byte[] text, int start, int end) {
-            List<String> names = IntStream.range(0, cells.count())
+        /** Joined files repeat their header, perhaps with other quotes or in another order. */
+        private boolean repeatsHeader() {
+            return cells.end(cells.count() - 1) == headerBytes
+                    && cells.count() == expectedCells
+                    && IntStream.range(0, cells.count())
+                            .allMatch(cell -> headerNames.contains(normalize(cells.toString(cell))))
+                    && headerNames.equals(Set.copyOf(names()));
+        }
+
+        private List<String> names() {
+            return IntStream.range(0, cells.count())
                     .mapToObj(cell -> normalize(cells.toString(cell)))
                     .toList();
+        }
+
+        /** A first line that names no column is a title or data. Skipping it as the header would lose it. */
+        private Result readHeader(byte[] text, int start, int end) {
+            List<String> names = names();
             int byName = 0;
             int found = 0;
             for (int field = 0; field < cellOfField.length; field++) {
@@ -137,8 +149,9 @@ final class CsvParser implements Parser {
                 return Result.NONE;
             }
             expectedCells = cells.count();
-            header = Arrays.copyOfRange(text, start, end);
-            headerLine = new String(header, UTF_8);
+            headerNames = Set.copyOf(names);
+            headerBytes = cells.end(cells.count() - 1);
+            headerLine = new String(text, start, end - start, UTF_8);
             return Result.SKIPPED;
         }
 

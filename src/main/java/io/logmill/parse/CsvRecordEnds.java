@@ -8,8 +8,8 @@ import io.logmill.row.Bytes;
  * one stray quote costs one record rather than all that follow.
  */
 final class CsvRecordEnds implements RecordEnds {
-    /** Bounds how far each stray quote makes the search look ahead. */
-    private static final int MAX_LINES = 1_000;
+    /** Without this bound, lines that each close one quote and open another would cost quadratic time. */
+    private static final int MAX_VALUES_ACROSS_LINES = 100;
 
     private final byte separator;
 
@@ -23,7 +23,7 @@ final class CsvRecordEnds implements RecordEnds {
         if (firstBreak < 0 || Bytes.indexOf(data, start, firstBreak, CsvCells.QUOTE) < 0) {
             return firstBreak;
         }
-        int lines = 1;
+        int valuesAcrossLines = 0;
         for (int at = start; at < limit; at++) {
             int quote = CsvCells.openingQuote(data, at, limit, separator);
             if (quote >= 0) {
@@ -31,12 +31,13 @@ final class CsvRecordEnds implements RecordEnds {
                     if (at >= limit) {
                         return exhausted ? firstBreak : -1;
                     }
-                    if (data[at] == lineBreak && ++lines > MAX_LINES) {
-                        return firstBreak;
-                    }
+
                     if (data[at] == CsvCells.QUOTE && (++at == limit || data[at] != CsvCells.QUOTE)) {
                         break;
                     }
+                }
+                if (Bytes.indexOf(data, quote, at, lineBreak) >= 0 && ++valuesAcrossLines > MAX_VALUES_ACROSS_LINES) {
+                    return firstBreak;
                 }
                 at = CsvCells.afterSpaces(data, at, limit, separator);
                 if (at < limit && data[at] != separator && data[at] != lineBreak && data[at] != '\r') {

@@ -9,12 +9,12 @@ import io.logmill.config.PipelineDefinition.Framing;
 import io.logmill.row.Message;
 import io.logmill.row.Payload;
 import io.logmill.row.RecordBatch;
-import io.logmill.row.RecordBatch.Source;
 import io.logmill.row.SpillBuffer;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
@@ -51,13 +51,13 @@ public final class Framer {
     private void frame(Message message, RecordBuffer records) throws IOException {
         Charset declared = message.charset();
         if (message.format() == Message.Format.JSON) {
-            records.begin(new Source(message.origin(), UTF_8, true, message.headerLine()), message.firstIndex());
+            records.begin(message, UTF_8, true);
             JsonRecords.read(message.payload(), declared == null ? UTF_8 : declared, records);
             return;
         }
         Charset charset = declared == null ? defaultCharset : declared;
         if (charset.equals(UTF_8) || EXTENDS_ASCII.computeIfAbsent(charset, Framer::extendsAscii)) {
-            records.begin(new Source(message.origin(), charset, false, message.headerLine()), message.firstIndex());
+            records.begin(message, charset, message.part().decoded());
             cut(message.format(), message.payload(), records);
             return;
         }
@@ -66,7 +66,7 @@ public final class Framer {
             Writer utf8 = new OutputStreamWriter(decoded, UTF_8);
             new InputStreamReader(message.payload().open(), charset).transferTo(utf8);
             utf8.flush();
-            records.begin(new Source(message.origin(), UTF_8, true, message.headerLine()), message.firstIndex());
+            records.begin(message, UTF_8, true);
             cut(message.format(), decoded.payload(), records);
         }
     }
@@ -74,10 +74,30 @@ public final class Framer {
     private void cut(Message.Format format, Payload text, RecordBuffer records) throws IOException {
         if (format == Message.Format.RECORD) {
             records.addWhole(text);
+        } else if (format == Message.Format.FRAGMENT) {
+            records.addOversized(text);
+        } else if (format == Message.Format.RECORDS) {
+            addLengthPrefixed(text, records);
         } else if (framing == Framing.WHOLE || text.size() == 0) {
             records.addWhole(withoutFinalLineBreak(text));
         } else {
             records.addLines(text, recordEnds, lineBreakOf(text));
+        }
+    }
+
+    private static void addLengthPrefixed(Payload packed, RecordBuffer records) throws IOException {
+        for (long at = 0; at < packed.size(); ) {
+            long start = at + Integer.BYTES;
+            long length = start > packed.size()
+                    ? -1
+                    : ByteBuffer.wrap(packed.slice(at, start).toArray()).getInt();
+            if (length < 0 || start + length > packed.size()) {
+                // Not packed by us after all. It is kept, since failing here would stop the partition for ever.
+                records.addOversized(packed.slice(at, packed.size()));
+                return;
+            }
+            at = start + length;
+            records.addWhole(packed.slice(start, at));
         }
     }
 

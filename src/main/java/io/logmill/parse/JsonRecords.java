@@ -60,7 +60,9 @@ final class JsonRecords {
         } catch (JacksonIOException e) {
             throw e.getCause();
         } catch (JacksonException e) {
-            throw malformed(Excerpt.of(e.getOriginalMessage(), 200), e.getLocation());
+            throw malformed(
+                    Excerpt.of(e.getOriginalMessage().replaceFirst(" \\([^(]*\\[Source: .*", ""), 200),
+                    e.getLocation());
         }
     }
 

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.logmill.api.BatchHandler;
 import io.logmill.api.RecordEnds;
 import io.logmill.row.Bytes;
+import io.logmill.row.Message;
 import io.logmill.row.Payload;
 import io.logmill.row.RecordBatch;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /** Copies records into the array of the current batch, and hands the batch on when it is full. */
@@ -36,10 +38,12 @@ final class RecordBuffer {
         this.batch = new RecordBatch(data);
     }
 
-    void begin(RecordBatch.Source message, long firstIndex) {
-        source = message;
-        index = firstIndex;
-        line = firstIndex + 1;
+    void begin(Message message, Charset charset, boolean decoded) {
+        Message.Part part = message.part();
+        source = new RecordBatch.Source(
+                message.origin(), charset, decoded, part.headerLine(), message.format() == Message.Format.FRAGMENT);
+        index = part.firstIndex();
+        line = part.firstLine();
     }
 
     void addWhole(Payload record) throws IOException {
@@ -117,7 +121,7 @@ final class RecordBuffer {
         }
     }
 
-    private void addOversized(Payload record) throws IOException {
+    void addOversized(Payload record) throws IOException {
         batch.endWithOversized(requireNonNull(source), record, index++, line++);
         emit();
     }

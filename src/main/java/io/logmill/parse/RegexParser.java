@@ -138,7 +138,7 @@ final class RegexParser implements Parser {
             return switch (last) {
                 case STEP_LIMIT ->
                     "the pattern backtracked past the step limit on this record; "
-                            + "avoid a repeat inside a repeat, or make it possessive, as in [a-z]++";
+                            + "avoid a repeat inside a repeat, make repeats possessive as in [a-z]++, or anchor it with ^ or \\b";
                 case STACK_LIMIT ->
                     "the pattern overflowed the stack on this record; "
                             + "repeat a character class instead of a group, or make the repeat possessive, as in (?:a|b)*+";

@@ -14,6 +14,7 @@ import io.logmill.row.Column;
 import io.logmill.row.DataType;
 import io.logmill.row.Excerpt;
 import io.logmill.row.Message;
+import io.logmill.row.RecordBatch;
 import io.logmill.row.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -116,6 +117,16 @@ public final class Pipeline {
         RecordProcessor processor = new RecordProcessor(this, handler);
         framer.frame(messages, processor);
         return processor.tally();
+    }
+
+    /** Cuts a message into records without parsing them. */
+    public void frame(Message message, BatchHandler<RecordBatch> handler) throws IOException {
+        framer.frame(List.of(message), handler);
+    }
+
+    /** The same pipeline, refusing the records that are longer than this too. */
+    public Pipeline withRecordLimit(int bytes) {
+        return bytes >= maxRecordBytes ? this : new Pipeline(definition, columns, bytes);
     }
 
     /**

@@ -52,13 +52,15 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
             RowBatch rows = new RowBatch(pipeline.schema(), records, records.size() - record);
             List<DeadLetter> deadLetters = new ArrayList<>();
             long byteLimit = filler.bytesWritten() + BATCH_ROW_BYTES;
+            String header;
             // Rows under different headers go into different batches, so that a batch has only one to remember.
             do {
-                process(rows, record++, deadLetters);
+                header = process(rows, record++, deadLetters);
             } while (record < records.size()
                     && filler.bytesWritten() < byteLimit
-                    && (parser.headerLine() == null || isCurrentMessage(records.source(record))));
-            handler.accept(new ParsedBatch(rows, deadLetters, parser.headerLine()));
+                    && (header == null
+                            || (header.equals(parser.headerLine()) && isCurrentMessage(records.source(record)))));
+            handler.accept(new ParsedBatch(rows, deadLetters, header));
         }
     }
 
@@ -67,12 +69,14 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
         return source == currentMessage;
     }
 
-    private void process(RowBatch rows, int record, List<DeadLetter> deadLetters) throws IOException {
+    /** Returns the header that the record stood under, or that it is if it is the first. */
+    private @Nullable String process(RowBatch rows, int record, List<DeadLetter> deadLetters) throws IOException {
         RecordBatch records = rows.records();
         if (!isCurrentMessage(records.source(record))) {
             currentMessage = records.source(record);
             parser.beginMessage(currentMessage.headerLine());
         }
+        String header = parser.headerLine();
         int firstRow = rows.size();
         Refusal refusal = parse(rows, record);
         if (refusal != null) {
@@ -84,11 +88,23 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
             tally.count(onlyWarned ? Outcome.UNMATCHED : Outcome.REJECTED, letter);
             deadLetters.add(letter);
         }
+        String next = parser.headerLine();
+        if (next != null && !next.equals(header)) {
+            tally.noteHeader(records.index(record), next);
+        }
+        return header == null ? next : header;
     }
 
     /** Either counts the record's outcome, or returns why it must become a dead letter. */
     private @Nullable Refusal parse(RowBatch rows, int record) throws IOException {
         RecordBatch records = rows.records();
+        if (records.source(record).fragment()) {
+            return new Refusal(
+                    Reason.RECORD_TOO_LARGE,
+                    "this is a piece of a record that was too large for the pipeline or for one message of "
+                            + "its Kafka buffer; the pieces have the same receive time and index",
+                    null);
+        }
         if (records.isOversized(record)) {
             return new Refusal(
                     Reason.RECORD_TOO_LARGE,

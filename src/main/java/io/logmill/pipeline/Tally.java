@@ -6,10 +6,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The counts of one run of a pipeline, with its first few problems. */
 public final class Tally {
+    public static final int KEPT_HEADERS = 100;
+
     private static final int KEPT_DEAD_LETTERS = 10;
 
     private final long[] outcomes = new long[Outcome.values().length];
@@ -21,6 +25,7 @@ public final class Tally {
     private long invalidText;
     private @Nullable DeadLetter firstRejected;
     private @Nullable String firstWarning;
+    private final NavigableMap<Long, String> headerLines = new TreeMap<>();
 
     Tally(int patterns, int columns) {
         this.patternMatches = new long[Math.max(patterns, 1)];
@@ -61,6 +66,17 @@ public final class Tally {
         if (firstWarning == null) {
             firstWarning = "line " + line + ": " + warning;
         }
+    }
+
+    void noteHeader(long index, String line) {
+        if (headerLines.size() < KEPT_HEADERS) {
+            headerLines.put(index, line);
+        }
+    }
+
+    /** A single message's first {@link #KEPT_HEADERS} changes of delimited header, by their records' index. */
+    public NavigableMap<Long, String> headerLines() {
+        return Collections.unmodifiableNavigableMap(headerLines);
     }
 
     public long records() {

@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 final class MeteredText implements CharSequence {
     private static final long BASE_STEPS = 50_000;
     private static final long STEPS_PER_BYTE = 500;
-    private static final long MAX_STEPS = 200_000_000;
+
+    /** An ordinary search that is not anchored takes quadratic time. */
+    private static final long STEPS_PER_SQUARED_BYTE = 4;
+
+    private static final long MAX_STEPS = 100_000_000;
 
     private byte[] bytes = new byte[0];
     private int start;
@@ -33,7 +37,7 @@ final class MeteredText implements CharSequence {
         bytes = utf8;
         start = from;
         length = to - from;
-        stepsLeft = Math.min(MAX_STEPS, BASE_STEPS + STEPS_PER_BYTE * length);
+        stepsLeft = Math.min(MAX_STEPS, BASE_STEPS + (STEPS_PER_BYTE + STEPS_PER_SQUARED_BYTE * length) * length);
         int seen = 0;
         for (int at = from; at < to; at++) {
             seen |= utf8[at];

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param charset of {@code raw}
  * @param headerLine the delimited header under which the record stood
+ * @param fragment whether {@code raw} is only a piece of the record, so that it must never be parsed
  */
 public record DeadLetter(
         Origin origin,
@@ -16,6 +17,7 @@ public record DeadLetter(
         Payload raw,
         Charset charset,
         @Nullable String headerLine,
+        boolean fragment,
         Reason reason,
         String message,
         @Nullable String column) {
@@ -35,6 +37,7 @@ public record DeadLetter(
                 records.raw(record),
                 source.charset(),
                 headerLine,
+                source.fragment(),
                 reason,
                 message,
                 column);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -15,6 +16,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link DateTimeFormatter} pattern, resolved strictly so that 30 February is refused rather than moved. */
@@ -23,9 +25,13 @@ final class PatternLayout implements TimeLayout {
 
     private final String pattern;
     private final DateTimeFormatter formatter;
+    private final Locale locale;
+    private final boolean namesZone;
 
     PatternLayout(String pattern, Locale locale) {
         this.pattern = pattern;
+        this.locale = locale;
+        this.namesZone = pattern.replaceAll("'[^']*'", "").contains("z");
         try {
             this.formatter = new DateTimeFormatterBuilder()
                     .parseCaseInsensitive()
@@ -58,12 +64,16 @@ final class PatternLayout implements TimeLayout {
     @Override
     public @Nullable ZonedDateTime parse(byte[] text, int start, int end, ZoneId zone) {
         try {
-            TemporalAccessor parsed = formatter.parse(new String(text, start, end - start, UTF_8));
-            LocalTime time = parsed.query(TemporalQueries.localTime());
+            String written = new String(text, start, end - start, UTF_8);
+            TemporalAccessor parsed = formatter.parse(written);
+            LocalDateTime local = LocalDate.from(parsed)
+                    .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
             ZoneId offset = parsed.query(TemporalQueries.offset());
             ZoneId named = offset != null ? offset : parsed.query(TemporalQueries.zoneId());
-            return ZonedDateTime.of(
-                    LocalDate.from(parsed), time == null ? LocalTime.MIDNIGHT : time, named == null ? zone : named);
+            if (offset == null && named != null && namesZone) {
+                return ZoneNames.resolve(written, local, named, zone, locale);
+            }
+            return local.atZone(named == null ? zone : named);
         } catch (DateTimeException misfit) {
             return null;
         }
@@ -71,6 +81,6 @@ final class PatternLayout implements TimeLayout {
 
     @Override
     public String toString() {
-        return pattern;
+        return namesZone ? pattern + " (an abbreviation such as IST needs the column's zone)" : pattern;
     }
 }

@@ -18,12 +18,14 @@ public final class RecordBatch {
      *
      * @param charset of the records' bytes
      * @param decoded whether the message was decoded as a whole, which left U+FFFD wherever it was invalid
+     * @param fragment whether the message is a piece of a record that was too large to keep in one
      */
     public record Source(
             Origin origin,
             Charset charset,
             boolean decoded,
-            @Nullable String headerLine) {}
+            @Nullable String headerLine,
+            boolean fragment) {}
 
     public RecordBatch(byte[] data) {
         this.data = data;

@@ -4,6 +4,7 @@ import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.StreamSource;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,9 @@ final class KafkaSupervisor {
 
     private final Supplier<StreamSource> starter;
     private volatile @Nullable StreamSource source;
-    private volatile String notRunning = "The Kafka consumer has not started yet";
-    private boolean stopped;
+    private volatile @Nullable String notRunning;
+    private volatile boolean stopped;
+    private Deadline nextStart = Deadline.after(Duration.ZERO);
 
     KafkaSupervisor(Supplier<StreamSource> starter) {
         this.starter = starter;
@@ -25,9 +27,10 @@ final class KafkaSupervisor {
 
     synchronized void ensureRunning() {
         StreamSource current = source;
-        if (stopped || (current != null && current.isRunning())) {
+        if (stopped || (current != null && current.isRunning()) || !nextStart.hasPassed()) {
             return;
         }
+        nextStart = Deadline.after(Duration.ofSeconds(2));
         source = null;
         if (current != null) {
             current.stop();
@@ -46,10 +49,11 @@ final class KafkaSupervisor {
     }
 
     void flush(Deadline deadline) throws RefusedException {
-        deadline.await(() -> source != null);
+        deadline.await(() -> source != null || stopped);
         StreamSource current = source;
         if (current == null) {
-            throw RefusedException.unavailable(notRunning);
+            throw RefusedException.unavailable(
+                    Objects.requireNonNullElse(notRunning, "The Kafka consumer has not started yet."));
         }
         current.flush(deadline);
     }

@@ -82,7 +82,7 @@ public final class PipelineCompiler {
         }
         Pipeline pipeline = new Pipeline(definition, columns, maxRecordBytes);
         shapes.forEach((sink, shape) -> {
-            String mismatch = shape.mismatch(pipeline.schema());
+            String mismatch = shape.mismatch(pipeline.schema(), sink.addColumns());
             if (mismatch != null) {
                 throw sink.location().error(mismatch);
             }

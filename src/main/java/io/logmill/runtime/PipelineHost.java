@@ -1,198 +1,132 @@
 package io.logmill.runtime;
 
 import io.logmill.api.BatchHandler;
-import io.logmill.config.ConfigException;
-import io.logmill.config.PipelineDefinition;
 import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Intake;
-import io.logmill.delivery.KeptBatches;
-import io.logmill.delivery.PipelineMetrics;
 import io.logmill.delivery.RefusedException;
-import io.logmill.delivery.RefusedException.Kind;
 import io.logmill.delivery.Request;
-import io.logmill.delivery.Route;
 import io.logmill.delivery.spool.Spool;
-import io.logmill.parse.MalformedMessageException;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.pipeline.Tally;
-import io.logmill.row.DeadLetter;
-import io.logmill.row.Excerpt;
-import io.logmill.row.Message;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A named pipeline: its spool, and the version of it that is running. */
+/** A named pipeline: its spool, and the versions of it that come and go. */
 public final class PipelineHost implements Intake {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineHost.class);
-
-    /** Shippers give up on a request after 30 s. */
-    private static final Duration WAIT_TO_PARSE = Duration.ofSeconds(20);
+    private static final Duration MAINTENANCE_PAUSE = Duration.ofMillis(250);
 
     private final String name;
-    private final Resources resources;
+    private final MeterRegistry registry;
     private final Spool spool;
-    private final Gauge spoolGauge;
+    private final Versions versions;
+    private final RequestParser parser = new RequestParser();
+    private final List<Meter> gauges;
+    private final List<Periodic> tasks = new CopyOnWriteArrayList<>();
 
-    /** More requests than this at once would cost memory and other pipelines' time, and be no quicker. */
-    private final Semaphore parsers = new Semaphore(Runtime.getRuntime().availableProcessors() + 1, true);
-
-    private final PipelineDefinition definition;
-    private volatile @Nullable RunningPipeline running;
-    private volatile String whyWaiting = "";
-    private boolean started;
-
-    /** Opens the spool and compiles the pipeline, unless its columns cannot be known yet. */
-    PipelineHost(PipelineDefinition definition, Resources resources) throws IOException {
-        this.name = definition.name();
-        this.definition = definition;
-        this.resources = resources;
+    /** Opens the spool. Until the file has been loaded, requests get 503. */
+    PipelineHost(String name, PipelineFile file, Resources resources) throws IOException {
+        this.name = name;
+        this.registry = resources.registry();
         Counter damage = Counter.builder("logmill.spool.damaged")
                 .description("Stretches of the spool that were set aside")
                 .tag("pipeline", name)
-                .register(resources.registry());
+                .register(registry);
         this.spool = new Spool(
-                resources.dataFolder().resolve("spools").resolve(name),
-                resources.limits().spoolBytes(),
-                damage::increment);
-        try {
-            this.running = compile();
-        } catch (RuntimeException e) {
-            spool.close();
-            throw e;
-        }
-        this.spoolGauge = Gauge.builder("logmill.spool.size", spool::sizeInBytes)
-                .description("Bytes in the spool")
-                .baseUnit("bytes")
+                resources.spoolsFolder().resolve(name), resources.limits().spoolBytes(), damage::increment);
+        this.versions = new Versions(name, file, spool, resources);
+        this.gauges = List.of(
+                gauge("logmill.spool.size.bytes", "Bytes in the spool", spool::sizeInBytes),
+                gauge("logmill.spool.limit.bytes", "Bytes that the spool may hold", resources.limits()::spoolBytes),
+                gauge(
+                        "logmill.reload.failed",
+                        "1 while the pipeline's file is not what runs",
+                        () -> versions.problem() == null ? 0 : 1));
+    }
+
+    private Gauge gauge(String metric, String description, Supplier<Number> value) {
+        return Gauge.builder(metric, value)
+                .description(description)
                 .tag("pipeline", name)
-                .register(resources.registry());
+                .register(registry);
     }
 
-    private @Nullable RunningPipeline compile() {
-        PipelineCompiler compiler = new PipelineCompiler(
-                definition,
-                new CachedTables(resources.dataFolder(), definition),
-                resources.limits().recordBytes());
-        String unknown = compiler.unknownColumns();
-        if (unknown != null) {
-            keepWaiting("The pipeline takes its columns from Kudu. " + unknown);
-            return null;
-        }
-        return new RunningPipeline(compiler.compile(), spool, resources);
+    Versions versions() {
+        return versions;
     }
 
-    private void keepWaiting(String reason) {
-        if (whyWaiting.isEmpty()) {
-            LOG.error("Pipeline {} cannot start yet. {}", name, reason);
-        }
-        whyWaiting = reason;
-    }
-
-    /** Starts what is not running. Called every second or so, from one thread at a time. */
-    synchronized void maintain() {
-        try {
-            running = running == null ? compile() : running;
-        } catch (ConfigException e) {
-            keepWaiting(String.valueOf(e.getMessage()));
-        }
-        RunningPipeline current = running;
-        if (current != null && started) {
-            current.maintain();
-        } else if (current != null) {
-            started = true;
-            current.start();
-            LOG.info("Pipeline {} is running", name);
-        }
+    /** Two threads, because a sweep can hang on a dead store and a reload must not wait for that. */
+    void start() {
+        tasks.add(new Periodic("pipeline-" + name, MAINTENANCE_PAUSE, versions::maintain));
+        tasks.add(new Periodic(
+                "sweep-" + name,
+                MAINTENANCE_PAUSE,
+                () -> Optional.ofNullable(versions.current())
+                        .ifPresent(version -> version.deadLetters().sweepIfDue())));
     }
 
     @Override
     public Tally ingest(Request request) throws IOException {
-        RunningPipeline current = current();
-        Route route = current.route();
-        Message message = current.toMessage(request);
-        try (KeptBatches parsed = new KeptBatches(route.handover())) {
-            Tally tally = parse(route.pipeline(), message, parsed);
-            DeadLetter rejected = tally.firstRejected();
-            if (rejected != null && route.pipeline().stopsOnReject()) {
-                throw new RefusedException(
-                        Kind.UNACCEPTABLE,
-                        "Nothing was stored, because on-reject is stop and line " + rejected.line() + " was refused: "
-                                + Excerpt.of(rejected.message(), 200),
-                        tally);
-            }
-            if (tally.records() > 0) {
-                current.store(message, parsed);
-                route.metrics().count(PipelineMetrics.Source.HTTP, tally);
-            }
-            return tally;
-        }
+        return versions.withCurrent(version -> version.buffer().accept(request, parser::screen));
     }
 
     @Override
     public Tally preview(Request request, BatchHandler<ParsedBatch> rows) throws IOException {
-        RunningPipeline current = current();
-        return parse(current.route().pipeline(), current.toMessage(request), rows);
-    }
-
-    private Tally parse(Pipeline pipeline, Message message, BatchHandler<ParsedBatch> handler) throws IOException {
-        try {
-            if (!parsers.tryAcquire(WAIT_TO_PARSE.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw RefusedException.unavailable("The pipeline is busy with other requests.");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw RefusedException.unavailable("The service is shutting down.");
-        }
-        try {
-            // An empty body is no record at all, unlike an empty Kafka message.
-            return pipeline.process(message.payload().size() == 0 ? List.of() : List.of(message), handler);
-        } catch (MalformedMessageException e) {
-            throw new RefusedException(Kind.MALFORMED, String.valueOf(e.getMessage()));
-        } finally {
-            parsers.release();
-        }
+        Pipeline pipeline = versions.requireCurrent().route().pipeline();
+        return parser.parse(pipeline, request.toMessage(pipeline, "preview"), rows);
     }
 
     /** Returns once the spool and this instance's Kafka partitions, as they are now, are visible in the sinks. */
     public void flush(Duration timeout) throws RefusedException {
-        current().flush(Deadline.after(timeout));
+        Deadline deadline = Deadline.after(timeout);
+        while (true) {
+            RunningPipeline version = versions.requireCurrent();
+            try {
+                version.flush(deadline);
+                return;
+            } catch (RefusedException e) {
+                // A reload has handed the work on to the next version.
+                if (version.equals(versions.current()) || deadline.hasPassed()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    public DeadLetters deadLetters() throws RefusedException {
+        return versions.requireCurrent().deadLetters();
     }
 
     public PipelineStatus status() {
-        RunningPipeline current = running;
+        RunningPipeline current = versions.current();
+        List<String> problems =
+                new ArrayList<>(Stream.ofNullable(versions.problem()).toList());
         if (current == null) {
-            return PipelineStatus.waiting(name, List.of(whyWaiting), spool.sizeInBytes());
+            return PipelineStatus.waiting(name, problems, spool.sizeInBytes());
         }
-        return PipelineStatus.of(
-                current.route(), Stream.ofNullable(current.kafkaProblem()).toList(), spool.sizeInBytes());
-    }
-
-    private RunningPipeline current() throws RefusedException {
-        RunningPipeline current = running;
-        if (current == null) {
-            throw RefusedException.unavailable(whyWaiting);
-        }
-        return current;
+        Stream.ofNullable(current.kafkaProblem()).forEach(problems::add);
+        return PipelineStatus.of(current.route(), problems, spool.sizeInBytes());
     }
 
     /** Commits what is open. What the sinks cannot take stays in the spool for the next start. */
-    synchronized void close() {
-        RunningPipeline current = running;
-        if (current != null && started) {
-            current.stopReadingAtEnd();
-            current.finish();
-        }
+    void close() {
+        tasks.forEach(Periodic::close);
+        versions.stop();
         spool.close();
-        resources.registry().remove(spoolGauge);
+        gauges.forEach(registry::remove);
         long left = spool.countFrom(spool.released());
         if (left > 0) {
             LOG.warn(

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pipeline's state and its counts since the process started.
  *
- * @param state {@code running}; {@code degraded} while there is a problem; {@code waiting} until its columns are known
+ * @param state {@code running}; {@code degraded} while there is a problem; {@code waiting} while it cannot be loaded yet
  */
 public record PipelineStatus(
         String name,

@@ -1,49 +1,147 @@
 package io.logmill.runtime;
 
-import io.logmill.config.PipelineDefinition;
+import static java.util.Objects.requireNonNull;
+
+import io.logmill.config.ConfigException;
+import io.logmill.config.PipelineLoader;
+import io.logmill.delivery.Closing;
+import io.logmill.delivery.Deadline;
+import io.logmill.delivery.Failures;
 import io.logmill.delivery.Intake;
 import io.logmill.delivery.RefusedException;
+import io.logmill.delivery.spool.Spool;
 import io.logmill.row.Excerpt;
+import io.logmill.storage.Folder;
+import io.logmill.storage.LocalFolder;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All the pipelines of a service. */
+/** All the pipelines of a service, kept in step with their files. */
 public final class Pipelines implements Intake.Directory, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pipelines.class);
+    private static final Duration SCAN_PAUSE = Duration.ofMillis(400);
 
+    /** Some editors and deployments delete a file before they write it, and shippers drop a batch on 404. */
+    private static final Duration REMOVAL_DELAY = Duration.ofSeconds(5);
+
+    private final PipelineFiles files;
+    private final Resources resources;
     private final DataFolderLock lock;
     private final Map<String, PipelineHost> hosts = new ConcurrentSkipListMap<>();
-    private final List<Periodic> tasks = new ArrayList<>();
+    private final Map<String, Deadline> removeAt = new HashMap<>();
+    private final Map<String, CompletableFuture<Void>> stopping = new HashMap<>();
+    private Map<String, PipelineFile> lastScan;
+    private @Nullable Periodic scanner;
+    private volatile @Nullable String folderProblem;
+    private boolean closed;
 
     /** Loads every pipeline, and throws {@link ConfigException} if one is wrong. Nothing runs until {@link #start}. */
     public Pipelines(PipelineFiles files, Resources resources) throws IOException {
-        List<PipelineDefinition> definitions = files.read().values().stream()
-                .map(PipelineFiles.PipelineFile::load)
-                .toList();
+        this.files = files;
+        this.resources = resources;
+        this.lastScan = files.read();
+        // Mistakes in the files are found before anything is written.
+        lastScan.values().forEach(PipelineFile::load);
         this.lock = new DataFolderLock(resources.dataFolder());
         try {
-            for (PipelineDefinition definition : definitions) {
-                hosts.put(definition.name(), new PipelineHost(definition, resources));
+            for (Map.Entry<String, PipelineFile> file : lastScan.entrySet()) {
+                add(file.getKey(), file.getValue()).versions().loadFirst();
             }
+            warnOfUnused();
         } catch (IOException | RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    private PipelineHost add(String name, PipelineFile file) throws IOException {
+        PipelineHost host = new PipelineHost(name, file, resources);
+        hosts.put(name, host);
+        return host;
+    }
+
+    private void warnOfUnused() throws IOException {
         if (hosts.isEmpty()) {
             LOG.warn("There is no pipeline: the pipelines folder holds no NAME.yaml");
         }
+        for (Folder.Entry spool : new LocalFolder(resources.spoolsFolder()).list("")) {
+            if (spool.isFolder()
+                    && !hosts.containsKey(spool.name())
+                    && Spool.holdsRequests(resources.spoolsFolder().resolve(spool.name()))) {
+                LOG.warn(
+                        "The spool of the removed pipeline {} still holds requests. Put its file back to deliver them.",
+                        spool.name());
+            }
+        }
     }
 
-    public void start() {
-        hosts.forEach(
-                (name, host) -> tasks.add(new Periodic("pipeline-" + name, Duration.ofSeconds(1), host::maintain)));
+    public synchronized void start() {
+        hosts.values().forEach(PipelineHost::start);
+        scanner = new Periodic("pipeline-files", SCAN_PAUSE, this::scan);
+    }
+
+    /** Reads by content, which follows the symbolic links of a ConfigMap and works on every file system. */
+    private synchronized void scan() {
+        if (closed) {
+            return;
+        }
+        try {
+            Map<String, PipelineFile> found = files.read();
+            Map<String, PipelineFile> before = lastScan;
+            lastScan = found;
+            stopping.values().removeIf(CompletableFuture::isDone);
+            removeAbsent(found.keySet());
+            for (Map.Entry<String, PipelineFile> file : found.entrySet()) {
+                // Seen twice, so it is not half written.
+                if (file.getValue().equals(before.get(file.getKey()))) {
+                    apply(file.getKey(), file.getValue());
+                }
+            }
+            folderProblem = null;
+        } catch (ConfigException | IOException e) {
+            if (folderProblem == null) {
+                LOG.error("Cannot reload the pipelines: {}", Failures.describe(e));
+            }
+            folderProblem = Failures.describe(e);
+        }
+    }
+
+    private void apply(String name, PipelineFile file) throws IOException {
+        PipelineHost host = hosts.get(name);
+        if (host != null) {
+            host.versions().offer(file);
+        } else if (!PipelineLoader.isValidName(name)) {
+            file.load();
+        } else if (!stopping.containsKey(name)) {
+            add(name, file).start();
+        }
+    }
+
+    private void removeAbsent(Set<String> present) {
+        removeAt.keySet().removeAll(present);
+        for (String name : List.copyOf(hosts.keySet())) {
+            if (!present.contains(name)
+                    && removeAt.computeIfAbsent(name, absent -> Deadline.after(REMOVAL_DELAY))
+                            .hasPassed()) {
+                LOG.info("Pipeline {} stops, because its file is gone", name);
+                stop(name);
+            }
+        }
+    }
+
+    /** On a thread of its own, so that a dead sink does not use up other pipelines' time to commit. */
+    private void stop(String name) {
+        PipelineHost host = requireNonNull(hosts.remove(name));
+        stopping.put(name, CompletableFuture.runAsync(host::close, task -> new Thread(task, "stop-" + name).start()));
     }
 
     @Override
@@ -62,15 +160,17 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
         return hosts.values().stream().map(PipelineHost::status).toList();
     }
 
-    /** Stops all pipelines at once, so that a dead sink does not use up the others' time to commit. */
+    /** Why changes to the pipeline files are not being picked up, or null. */
+    public @Nullable String folderProblem() {
+        return folderProblem;
+    }
+
     @Override
-    public void close() {
-        tasks.forEach(Periodic::close);
-        List<CompletableFuture<Void>> closing = hosts.values().stream()
-                .map(host -> CompletableFuture.runAsync(host::close, task -> new Thread(task, "pipeline-stop").start()))
-                .toList();
-        closing.forEach(CompletableFuture::join);
-        hosts.clear();
+    public synchronized void close() {
+        closed = true;
+        Closing.quietly(scanner);
+        List.copyOf(hosts.keySet()).forEach(this::stop);
+        stopping.values().forEach(CompletableFuture::join);
         lock.close();
     }
 }

@@ -18,9 +18,21 @@ public record Resources(
         MeterRegistry registry,
         StreamSource.Factory kafka,
         MemoryBudget writerMemory,
-        MemoryBudget handoverMemory) {
+        MemoryBudget handoverMemory,
+        KafkaClaims kafkaClaims) {
 
     public Resources(Path dataFolder, Limits limits, MeterRegistry registry, StreamSource.Factory kafka) {
-        this(dataFolder, limits, registry, kafka, MemoryBudget.shareOfHeap(4), MemoryBudget.shareOfHeap(6));
+        this(
+                dataFolder,
+                limits,
+                registry,
+                kafka,
+                MemoryBudget.shareOfHeap(4),
+                MemoryBudget.shareOfHeap(6),
+                new KafkaClaims());
+    }
+
+    Path spoolsFolder() {
+        return dataFolder.resolve("spools");
     }
 }

@@ -2,25 +2,23 @@ package io.logmill.runtime;
 
 import io.logmill.config.PipelineDefinition;
 import io.logmill.delivery.Deadline;
-import io.logmill.delivery.KeptBatches;
 import io.logmill.delivery.PipelineMetrics;
 import io.logmill.delivery.RefusedException;
-import io.logmill.delivery.Request;
+import io.logmill.delivery.RequestBuffer;
 import io.logmill.delivery.Route;
 import io.logmill.delivery.Sink;
 import io.logmill.delivery.SinkState;
 import io.logmill.delivery.spool.Spool;
 import io.logmill.delivery.spool.SpoolSource;
 import io.logmill.pipeline.Pipeline;
-import io.logmill.row.Message;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,12 +33,16 @@ final class RunningPipeline {
     private final Route route;
     private final Spool spool;
     private final SpoolSource spoolSource;
+    private final RequestBuffer buffer;
     private final @Nullable KafkaSupervisor kafka;
     private final MeterRegistry registry;
+    private final DeadLetters deadLetters;
     private final List<Meter> gauges = new ArrayList<>();
+    private boolean started;
+    private volatile boolean finished;
 
-    /** Throws {@link ConfigException} if the sinks do not fit. Requests can be stored before {@link #start}. */
-    RunningPipeline(Pipeline pipeline, Spool spool, Resources resources) {
+    /** Throws {@link ConfigException} if the sinks do not fit. Requests can be stored before it has started. */
+    RunningPipeline(Pipeline pipeline, Spool spool, Resources resources, Lock deadLetterTurn) {
         List<Sink> sinks = Sinks.create(pipeline, resources.dataFolder(), resources.writerMemory());
         PipelineMetrics metrics = new PipelineMetrics(resources.registry(), pipeline);
         PipelineDefinition.Kafka topics = pipeline.definition().kafka();
@@ -53,13 +55,17 @@ final class RunningPipeline {
                 resources.handoverMemory());
         this.spool = spool;
         this.spoolSource = new SpoolSource(spool, route);
+        String bufferTopic = topics == null ? null : topics.bufferTopic();
+        this.buffer =
+                bufferTopic == null ? spoolSource : resources.kafka().openBuffer(route, bufferTopic, spool.keys());
         this.kafka = topics == null
                 ? null
                 : new KafkaSupervisor(() -> resources.kafka().start(route, topics));
         this.registry = resources.registry();
+        this.deadLetters = new DeadLetters(route, deadLetterTurn);
     }
 
-    void start() {
+    private void start() {
         route.pipeline().warnings().forEach(warning -> LOG.warn("{}", warning));
         for (SinkState sink : route.sinks()) {
             Tags tags = Tags.of("pipeline", route.pipeline().name(), "sink", sink.name());
@@ -72,12 +78,19 @@ final class RunningPipeline {
                     .tags(tags)
                     .register(registry));
         }
-        spoolSource.start();
-        maintain();
+        // An instance that buffers in Kafka leaves no trace of an unused spool in the sinks.
+        if (buffer instanceof SpoolSource || spool.end() > spool.released()) {
+            spoolSource.start();
+        }
+        LOG.info("Pipeline {} is running", route.pipeline().name());
     }
 
-    /** Called every second or so. */
+    /** Starts what is not running. Called often, from one thread at a time. */
     void maintain() {
+        if (!started) {
+            started = true;
+            start();
+        }
         if (kafka != null) {
             kafka.ensureRunning();
         }
@@ -87,12 +100,12 @@ final class RunningPipeline {
         return route;
     }
 
-    Message toMessage(Request request) {
-        return request.toMessage(route.pipeline(), spool.stream());
+    DeadLetters deadLetters() {
+        return deadLetters;
     }
 
-    void store(Message message, KeptBatches parsed) throws IOException {
-        spoolSource.store(message, parsed);
+    RequestBuffer buffer() {
+        return buffer;
     }
 
     void flush(Deadline deadline) throws RefusedException {
@@ -100,7 +113,8 @@ final class RunningPipeline {
         if (kafka != null) {
             kafka.flush(deadline);
         }
-        if (!deadline.await(spoolIsCommitted)) {
+        deadline.await(() -> finished || spoolIsCommitted.getAsBoolean());
+        if (!spoolIsCommitted.getAsBoolean()) {
             throw RefusedException.unavailable(
                     "The flush timed out; the records are safe in the spool. " + route.describeDelay());
         }
@@ -119,11 +133,13 @@ final class RunningPipeline {
     /** Delivers and commits what it can, after {@link #stopReadingAtEnd}. */
     void finish() {
         Deadline drained = Deadline.after(TO_DRAIN);
+        buffer.close();
         if (kafka != null) {
             kafka.stop();
         }
         spoolSource.awaitStop(drained, TO_COMMIT);
         route.sinks().forEach(sink -> sink.sink().close());
         gauges.forEach(registry::remove);
+        finished = true;
     }
 }

@@ -17,6 +17,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.core.ProducerFactory;
 
 /** Wires the pipelines, which know nothing of Spring, to HTTP, Kafka and Actuator. */
 @SpringBootApplication(proxyBeanMethods = false)
@@ -31,8 +32,11 @@ public class LogmillServer {
     }
 
     @Bean
-    KafkaClients kafkaClients(ConsumerFactory<?, ?> consumers, KafkaAdmin admin) {
-        return new KafkaClients(consumers.getConfigurationProperties(), admin.getConfigurationProperties());
+    KafkaClients kafkaClients(ConsumerFactory<?, ?> consumers, ProducerFactory<?, ?> producers, KafkaAdmin admin) {
+        return new KafkaClients(
+                consumers.getConfigurationProperties(),
+                producers.getConfigurationProperties(),
+                admin.getConfigurationProperties());
     }
 
     @Bean

@@ -25,6 +25,10 @@ final class PipelinesHealthIndicator implements HealthIndicator {
                 health.status("DEGRADED");
             }
         }
+        String folderProblem = pipelines.folderProblem();
+        if (folderProblem != null) {
+            health.status("DEGRADED").withDetail("_folder", folderProblem);
+        }
         return health.build();
     }
 }

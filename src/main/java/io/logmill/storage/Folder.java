@@ -5,13 +5,15 @@ import java.io.OutputStream;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A folder and what is below it. Paths are relative and separated by "/". Any call that throws may or may not have
  * taken effect.
  */
 public interface Folder {
+    /** The longest name, in UTF-8, that local file systems and HDFS by default allow. */
+    int MAX_NAME_BYTES = 255;
+
     record Entry(String name, boolean isFolder, long size, long modifiedMillis) {}
 
     /** The folder at an {@code hdfs://} URI, a {@code file:} URI or a local path. Nothing is opened yet. */
@@ -30,10 +32,6 @@ public interface Folder {
         boolean absolute = path.startsWith("hdfs://") || Path.of(path).isAbsolute();
         return at(absolute ? path : location() + "/" + path);
     }
-
-    /** Why no file or folder here can have this name, or null if one can. */
-    @Nullable
-    String refuseName(String name);
 
     /** Creates a new file and its parents. Closing the stream syncs its content. */
     OutputStream create(String path) throws IOException;

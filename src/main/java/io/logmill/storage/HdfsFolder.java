@@ -1,7 +1,5 @@
 package io.logmill.storage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,12 +15,9 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.jspecify.annotations.Nullable;
 
 /** A folder on HDFS, whose rename is atomic and never overwrites. */
 final class HdfsFolder implements Folder {
-    /** The default of dfs.namenode.fs-limits.max-component-length. */
-    private static final int MAX_NAME_BYTES = 255;
 
     private final Path root;
 
@@ -34,11 +29,6 @@ final class HdfsFolder implements Folder {
     public String location() {
         URI uri = root.toUri();
         return "hdfs://" + Objects.toString(uri.getAuthority(), "") + uri.getPath();
-    }
-
-    @Override
-    public @Nullable String refuseName(String name) {
-        return name.getBytes(UTF_8).length > MAX_NAME_BYTES ? "is longer than 255 bytes" : null;
     }
 
     @Override
@@ -106,13 +96,12 @@ final class HdfsFolder implements Folder {
         }
     }
 
-    /** Parents are made only when needed, so that repeating an old rename does not bring back a dropped partition. */
+    /** The source is looked for first, so that repeating an old rename does not bring back a dropped partition. */
     private boolean rename(String source, String target) throws IOException {
         FileSystem hdfs = fileSystem();
-        return hdfs.rename(resolved(source), resolved(target))
-                || (exists(source)
-                        && hdfs.mkdirs(resolved(target).getParent())
-                        && hdfs.rename(resolved(source), resolved(target)));
+        return exists(source)
+                && hdfs.mkdirs(resolved(target).getParent())
+                && hdfs.rename(resolved(source), resolved(target));
     }
 
     /** The NameNode has synced its edit log before it answers. */

@@ -10,25 +10,24 @@ import static java.util.Objects.requireNonNull;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A local folder through NIO. Hadoop's local file system neither syncs nor renames without overwriting. */
 public final class LocalFolder implements Folder {
-    private static final int MAX_NAME_BYTES = 255;
 
     private final Path root;
 
@@ -58,18 +57,6 @@ public final class LocalFolder implements Folder {
     }
 
     @Override
-    public @Nullable String refuseName(String name) {
-        try {
-            Path file = root.resolve(name);
-            return String.valueOf(file.getFileName()).getBytes(UTF_8).length > MAX_NAME_BYTES
-                    ? "is longer than 255 bytes"
-                    : null;
-        } catch (InvalidPathException e) {
-            return "cannot be written in this process's locale; start it with LANG=C.UTF-8";
-        }
-    }
-
-    @Override
     public OutputStream create(String path) throws IOException {
         FileChannel channel = FileChannel.open(withParents(path), CREATE_NEW, WRITE);
         return new BufferedOutputStream(Channels.newOutputStream(channel), 32 * 1024) {
@@ -87,13 +74,13 @@ public final class LocalFolder implements Folder {
 
     @Override
     public SeekableByteChannel open(String path) throws IOException {
-        return FileChannel.open(root.resolve(path), READ);
+        return FileChannel.open(file(path), READ);
     }
 
     @Override
     public List<Entry> list(String path) throws IOException {
         List<Path> files;
-        try (Stream<Path> listing = Files.list(root.resolve(path))) {
+        try (Stream<Path> listing = Files.list(file(path))) {
             files = listing.toList();
         } catch (NoSuchFileException e) {
             return List.of();
@@ -107,7 +94,7 @@ public final class LocalFolder implements Folder {
 
     /** A file that vanished after it was listed stays in the listing: a pruned manifest still proves a newer owner. */
     private static Entry describe(Path file) throws IOException {
-        String name = String.valueOf(file.getFileName());
+        String name = file.toUri().getPath().replaceFirst("(?s).*/([^/]+)/?$", "$1");
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
             return new Entry(
@@ -124,7 +111,7 @@ public final class LocalFolder implements Folder {
     @Override
     public boolean exists(String path) throws IOException {
         try {
-            Files.readAttributes(root.resolve(path), BasicFileAttributes.class);
+            Files.readAttributes(file(path), BasicFileAttributes.class);
             return true;
         } catch (NoSuchFileException e) {
             return false;
@@ -135,14 +122,14 @@ public final class LocalFolder implements Folder {
     public boolean publish(String source, String target) throws IOException {
         Path link = withParents(target);
         try {
-            Files.createLink(link, root.resolve(source));
+            Files.createLink(link, file(source));
         } catch (FileAlreadyExistsException e) {
             return false;
         } catch (UnsupportedOperationException | FileSystemException e) {
             throw new IOException(
                     "Cannot link " + link + " (" + e + "). A commit needs a file system with hard links.", e);
         }
-        Files.deleteIfExists(root.resolve(source));
+        Files.deleteIfExists(file(source));
         return true;
     }
 
@@ -150,7 +137,7 @@ public final class LocalFolder implements Folder {
     public void move(String source, String target) throws IOException {
         try {
             if (exists(source)) {
-                Files.move(root.resolve(source), withParents(target), StandardCopyOption.ATOMIC_MOVE);
+                Files.move(file(source), withParents(target), StandardCopyOption.ATOMIC_MOVE);
             }
         } catch (NoSuchFileException e) {
             if (exists(source)) {
@@ -162,22 +149,32 @@ public final class LocalFolder implements Folder {
     @Override
     public void sync(String path) throws IOException {
         if (exists(path)) {
-            syncNames(root.resolve(path));
+            syncNames(file(path));
         }
     }
 
     @Override
     public void delete(String path) throws IOException {
-        if (Files.isDirectory(root.resolve(path), NOFOLLOW_LINKS)) {
+        if (Files.isDirectory(file(path), NOFOLLOW_LINKS)) {
             for (Entry entry : list(path)) {
                 delete(path + "/" + entry.name());
             }
         }
-        Files.deleteIfExists(root.resolve(path));
+        Files.deleteIfExists(file(path));
+    }
+
+    /** Names are UTF-8 whatever the process's locale, which only a URI lets us say. */
+    private Path file(String path) {
+        byte[] utf8 = path.getBytes(UTF_8);
+        if (utf8.length == path.length()) {
+            return root.resolve(path);
+        }
+        String escaped = HexFormat.of().withPrefix("%").formatHex(utf8).replace("%2f", "/");
+        return Path.of(URI.create(root.toUri().toString().replaceFirst("(?<!/)$", "/") + escaped));
     }
 
     private Path withParents(String path) throws IOException {
-        Path file = root.resolve(path);
+        Path file = file(path);
         createDurably(requireNonNull(file.getParent()));
         return file;
     }

@@ -89,4 +89,18 @@ class CsvParserTest {
         }
         assertThat(Parsed.by(PLAIN, file.toString()).rows()).isEqualTo(expected);
     }
+
+    @Test
+    void aRepeatedHeaderInAnotherOrderAppliesFromThereOn() {
+        Parsed parsed = Parsed.by(WITH_HEADER, "name,n\noak,1\n\"N\",\"NAME\"\n2,elm\n");
+        assertThat(parsed.rows()).containsExactly("oak|1", "elm|2");
+        assertThat(parsed.deadLetters()).isEmpty();
+    }
+
+    @Test
+    void aQuotedValueMaySpanThousandsOfLines() {
+        assertThat(Parsed.by(PLAIN, "\"" + "\"\"x\"\",7\n".repeat(5_000) + "\",1")
+                        .rows())
+                .containsExactly("\"x\",7\n".repeat(5_000) + "|1");
+    }
 }

@@ -111,4 +111,13 @@ class RegexParserTest {
                         "192.0.2.8|null|null|2025-05-06T10:00:00Z|\\x16\\x03\\x01|null|null|null|400|null|null|null");
         assertThat(parsed.reasons()).containsExactly("3 unmatched_row");
     }
+
+    @Test
+    void anOrdinarySearchOfALongLineStaysWithinTheLimit() {
+        assertThat(Parsed.by(
+                                "parser: {patterns: ['.* ERROR (?<n>.)', 'INFO (?<n>.)'], match: first}",
+                                "INFO " + "x".repeat(3_000))
+                        .rows())
+                .containsExactly("x");
+    }
 }

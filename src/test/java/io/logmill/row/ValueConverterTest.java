@@ -82,6 +82,14 @@ class ValueConverterTest {
             format: dd/MMM/yyyy:HH:mm:ss Z                         | 12/Sep/2025:08:15:00 +0100 | 2025-09-12T07:15:00Z
             format: dd/MMM/yyyy:HH:mm:ss Z                         | 12/SEP/2025:08:15:00 +0100 | 2025-09-12T07:15:00Z
             format: dd/MMM/yyyy:HH:mm:ss Z                         | 30/Feb/2025:08:15:00 +0100 | bad
+            format: yyyy-MM-dd HH:mm z                             | 2025-11-02 01:30 EST       | 2025-11-02T06:30:00Z
+            format: yyyy-MM-dd HH:mm z                             | 2025-07-01 12:00 MST       | 2025-07-01T19:00:00Z
+            format: yyyy-MM-dd HH:mm z                             | 2025-07-01 12:00 GMT+02:00 | 2025-07-01T10:00:00Z
+            format: yyyy-MM-dd HH:mm z                             | 2025-07-01 12:00 Asia/Tokyo | 2025-07-01T03:00:00Z
+            format: yyyy-MM-dd HH:mm z                             | 2025-07-01 12:00 IST       | bad
+            format: yyyy-MM-dd HH:mm z, zone: Asia/Kolkata         | 2025-07-01 12:00 IST       | 2025-07-01T06:30:00Z
+            format: yyyy-MM-dd HH:mm z, zone: Europe/Berlin        | 2025-10-26 02:30 CET       | 2025-10-26T01:30:00Z
+            format: yyyy-MM-dd HH:mm z, zone: Europe/Berlin        | 2025-10-26 02:30 UTC       | 2025-10-26T02:30:00Z
             format: d MMMM yyyy, locale: de, zone: America/Chicago | 6 März 2025                | 2025-03-06T06:00:00Z
             """)
     void timesDoNotDependOnTheJvmsZoneOrLocale(String options, String text, String expected) {

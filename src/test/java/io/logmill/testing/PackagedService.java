@@ -35,7 +35,7 @@ public final class PackagedService extends Service {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
                 "-XX:+ExitOnOutOfMemoryError",
-                "-XX:TieredStopAtLevel=1",
+
                 // A killed process leaves its unpacked native libraries behind.
                 "-Djava.io.tmpdir=" + workingFolder,
                 "-jar",
@@ -60,6 +60,10 @@ public final class PackagedService extends Service {
 
     public String log() {
         return Unchecked.get(() -> Files.readString(home.resolve("service.log")));
+    }
+
+    public long pid() {
+        return process.pid();
     }
 
     public void kill() {

@@ -61,6 +61,24 @@ public class Service implements AutoCloseable {
                 Files.createDirectories(home.resolve("pipelines")).resolve(name + ".yaml"), yaml));
     }
 
+    /** Rewrites a pipeline's file, and waits until the service has taken or refused it. */
+    public void edit(String pipeline, String yaml) {
+        long before = metric("logmill_reloads_total", "pipeline=" + pipeline);
+        writePipeline(home, pipeline, yaml);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> metric("logmill_reloads_total", "pipeline=" + pipeline) > before);
+    }
+
+    public JsonNode deadLetters(String pipeline, String query) {
+        return get("/api/v1/pipelines/" + pipeline + "/dead-letters?" + query)
+                .expect(200)
+                .json();
+    }
+
+    public JsonNode replay(String pipeline) {
+        return post(pipeline + "/dead-letters/replay", "").expect(200).json();
+    }
+
     /** Starts the service in this JVM. */
     public static Service start(Path home, String... settings) {
         Service service = new Service(home);

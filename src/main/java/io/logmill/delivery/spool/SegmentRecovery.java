@@ -3,9 +3,11 @@ package io.logmill.delivery.spool;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.logmill.delivery.IdempotencyKeys;
 import io.logmill.row.Payload;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,8 +17,8 @@ final class SegmentRecovery {
 
     private SegmentRecovery() {}
 
-    /** Sets the segment's size and end offset, and cuts off what follows its last whole entry. */
-    static void recover(Segment segment, DamagedBytes damaged) throws IOException {
+    /** Sets the segment's size and end offset, recalls its keys, and cuts off what follows its last whole entry. */
+    static void recover(Segment segment, DamagedBytes damaged, IdempotencyKeys keys) throws IOException {
         try (FileChannel channel = FileChannel.open(segment.file, READ, WRITE)) {
             Payload file = Payload.of(channel, 0, channel.size());
             SegmentFormat.refuseNewerVersion(segment, file);
@@ -24,6 +26,7 @@ final class SegmentRecovery {
             while ((entry = SegmentFormat.nextEntry(segment, file, segment.size)) != null) {
                 segment.size = entry.endPosition();
                 segment.endOffset = entry.offset() + 1;
+                recallKey(file, entry, keys);
             }
             if (file.size() > segment.size) {
                 if (isTorn(segment, file)) {
@@ -38,6 +41,15 @@ final class SegmentRecovery {
             }
             // A killed process leaves unsynced entries in the page cache, and no sink may see those.
             channel.force(true);
+        }
+    }
+
+    /** The key of a damaged request is forgotten, so that its sender's retry is stored. */
+    private static void recallKey(Payload file, SegmentFormat.Entry entry, IdempotencyKeys keys) throws IOException {
+        Payload content = file.slice(entry.contentPosition(), entry.endPosition());
+        byte[] metadata = content.slice(0, entry.metadataBytes()).toArray();
+        if (EntryMetadata.mentionsKey(metadata) && SegmentFormat.checksum(content) == entry.checksum()) {
+            Optional.ofNullable(EntryMetadata.decodeKey(metadata)).ifPresent(keys::remember);
         }
     }
 

@@ -3,6 +3,8 @@ package io.logmill.delivery.spool;
 import io.logmill.delivery.Closing;
 import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
+import io.logmill.delivery.IdempotencyKey;
+import io.logmill.delivery.IdempotencyKeys;
 import io.logmill.delivery.RefusedException;
 import io.logmill.row.Message;
 import io.logmill.row.Payload;
@@ -15,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -35,6 +38,7 @@ public final class Spool implements AutoCloseable {
     private final long maxBytes;
     private final String id;
     private final DamagedBytes damaged;
+    private final IdempotencyKeys keys;
     private final List<Segment> segments;
     private final Thread writerThread;
     private final Deque<Append> waiting = new ArrayDeque<>();
@@ -51,7 +55,12 @@ public final class Spool implements AutoCloseable {
     }
 
     private record Append(
-            Payload metadata, Payload body, int checksum, Listener listener, CompletableFuture<Long> result) {
+            Payload metadata,
+            Payload body,
+            int checksum,
+            @Nullable IdempotencyKey key,
+            Listener listener,
+            CompletableFuture<Boolean> result) {
         long bytes() {
             return SegmentFormat.entryBytes(metadata, body);
         }
@@ -63,15 +72,22 @@ public final class Spool implements AutoCloseable {
         this.folder = folder;
         this.maxBytes = maxBytes;
         this.damaged = new DamagedBytes(folder, onDamage);
+        this.keys = new IdempotencyKeys(folder);
         this.segments = new CopyOnWriteArrayList<>(Segment.list(folder));
         this.id = segments.isEmpty() ? UUID.randomUUID().toString().replace("-", "") : segments.get(0).spoolId;
         for (Segment segment : segments) {
-            SegmentRecovery.recover(segment, damaged);
+            SegmentRecovery.recover(segment, damaged, keys);
             end = segment.isEmpty() ? end : segment.endOffset;
         }
         this.writerThread = new Thread(this::writeUntilClosed, "spool-" + folder.getFileName());
         writerThread.setDaemon(true);
         writerThread.start();
+    }
+
+    /** Whether the spool in a folder, which is not open, has anything left to deliver. */
+    public static boolean holdsRequests(Path folder) throws IOException {
+        return Segment.list(folder).stream()
+                .anyMatch(segment -> segment.file.toFile().length() > SegmentFormat.FILE_HEADER_BYTES);
     }
 
     public String stream() {
@@ -98,11 +114,15 @@ public final class Spool implements AutoCloseable {
                 .sum();
     }
 
-    /** Stores a message and returns its offset once it is synced. */
-    public long append(Message message, Listener listener) throws IOException {
-        Payload metadata = Payload.of(EntryMetadata.encode(message));
+    public IdempotencyKeys keys() {
+        return keys;
+    }
+
+    /** Stores a message, and returns once it is synced; false if the key shows that it was stored before. */
+    public boolean append(Message message, @Nullable IdempotencyKey key, Listener listener) throws IOException {
+        Payload metadata = Payload.of(EntryMetadata.encode(message, key));
         int checksum = SegmentFormat.checksum(metadata, message.payload());
-        Append append = new Append(metadata, message.payload(), checksum, listener, new CompletableFuture<>());
+        Append append = new Append(metadata, message.payload(), checksum, key, listener, new CompletableFuture<>());
         if (append.bytes() > maxBytes) {
             throw new RefusedException(
                     RefusedException.Kind.TOO_LARGE,
@@ -198,17 +218,13 @@ public final class Spool implements AutoCloseable {
             SegmentWriter current = writer == null || writer.isFull(segmentBytes) ? startSegment() : writer;
             long firstOffset = current.nextOffset();
             long room = maxBytes - sizeInBytes();
-            while (!appends.isEmpty() && !current.isFull(segmentBytes)) {
+            while (!appends.isEmpty() && !current.isFull(segmentBytes) && !hasKeyOf(group, appends.element())) {
                 Append append = appends.remove();
-                if (append.bytes() > room) {
-                    append.result()
-                            .completeExceptionally(RefusedException.unavailable(
-                                    "The spool is full (logmill.limits.spool-size is " + maxBytes + " bytes)."));
-                    continue;
+                if (admit(append, room)) {
+                    room -= append.bytes();
+                    group.add(append);
+                    current.append(append.metadata(), append.body(), append.checksum());
                 }
-                room -= append.bytes();
-                group.add(append);
-                current.append(append.metadata(), append.body(), append.checksum());
             }
             if (!group.isEmpty()) {
                 current.sync();
@@ -221,6 +237,30 @@ public final class Spool implements AutoCloseable {
         }
     }
 
+    /** A retry that overtakes its first attempt waits for the next group, when the first's fate is known. */
+    private static boolean hasKeyOf(List<Append> group, Append append) {
+        IdempotencyKey key = append.key();
+        return key != null
+                && group.stream()
+                        .map(Append::key)
+                        .anyMatch(other -> other != null && other.name().equals(key.name()));
+    }
+
+    /** Answers a request that is not to be written, and returns false then. */
+    private boolean admit(Append append, long room) {
+        try {
+            if (keys.isRepeat(append.key())) {
+                append.result().complete(false);
+            } else if (append.bytes() > room) {
+                throw RefusedException.unavailable(
+                        "The spool is full (logmill.limits.spool-size is " + maxBytes + " bytes).");
+            }
+        } catch (RefusedException e) {
+            append.result().completeExceptionally(e);
+        }
+        return !append.result().isDone();
+    }
+
     private void acknowledge(SegmentWriter current, List<Append> group, long firstOffset) {
         for (int i = 0; i < group.size(); i++) {
             group.get(i).listener().stored(i == 0 ? end : firstOffset + i, firstOffset + i);
@@ -230,8 +270,9 @@ public final class Spool implements AutoCloseable {
             end = current.nextOffset();
             readers.notifyAll();
         }
-        for (int i = 0; i < group.size(); i++) {
-            group.get(i).result().complete(firstOffset + i);
+        for (Append append : group) {
+            Optional.ofNullable(append.key()).ifPresent(keys::remember);
+            append.result().complete(true);
         }
     }
 
@@ -267,6 +308,9 @@ public final class Spool implements AutoCloseable {
 
     /** The newest file always stays, empty if need be, because its name carries the spool's id and offsets. */
     private void deleteBelow(long position) {
+        if (segments.stream().anyMatch(segment -> !segment.isEmpty() && segment.endOffset <= position)) {
+            keys.save();
+        }
         try {
             // Older files go first: on a full disk they make the room for a new one.
             while (segments.size() > 1 && (segments.get(0).isEmpty() || segments.get(0).endOffset <= position)) {

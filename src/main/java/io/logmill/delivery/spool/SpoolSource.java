@@ -3,12 +3,17 @@ package io.logmill.delivery.spool;
 import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Delivery;
 import io.logmill.delivery.Feed;
+import io.logmill.delivery.IdempotencyKey;
 import io.logmill.delivery.KeptBatches;
 import io.logmill.delivery.Lanes;
+import io.logmill.delivery.PipelineMetrics;
 import io.logmill.delivery.RefusedException;
+import io.logmill.delivery.Request;
+import io.logmill.delivery.RequestBuffer;
 import io.logmill.delivery.Route;
 import io.logmill.delivery.Window;
 import io.logmill.pipeline.ParsedBatch;
+import io.logmill.pipeline.Tally;
 import io.logmill.row.Message;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,7 +23,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts requests into a spool, and carries the spool into the sinks of one version of a pipeline. */
-public final class SpoolSource {
+public final class SpoolSource implements RequestBuffer {
     private final Spool spool;
     private final Route route;
     private final Window window;
@@ -29,25 +34,35 @@ public final class SpoolSource {
         this.spool = spool;
         this.route = route;
         this.window = new Window(route.handover());
-        this.lanes = new Lanes(route, spool.stream(), SpoolFeed::new, spool.released(), 0);
+        this.lanes = new Lanes(route, spool.stream(), SpoolFeed::new);
     }
 
     public void start() {
-        lanes.start();
+        lanes.start(spool.released(), 0);
     }
 
-    /** Stores a message, and offers the sinks what parsing it gave. */
-    public void store(Message message, KeptBatches kept) throws IOException {
+    @Override
+    public Tally accept(Request request, Screening screening) throws IOException {
+        Message message = request.toMessage(route.pipeline(), spool.stream());
+        try (KeptBatches kept = new KeptBatches(route.handover())) {
+            Tally tally = screening.parse(route.pipeline(), message, kept);
+            if (tally.records() > 0 && store(message, request.idempotencyKey(), kept)) {
+                route.metrics().count(PipelineMetrics.Source.HTTP, tally);
+            }
+            return tally;
+        }
+    }
+
+    private boolean store(Message message, @Nullable IdempotencyKey key, KeptBatches kept) throws IOException {
         try {
-            spool.append(message, (previousEnd, offset) -> {
+            boolean stored = spool.append(message, key, (previousEnd, offset) -> {
                 message.origin().assignOffset(offset);
-                List<ParsedBatch> parsed = kept.batches();
-                if (parsed != null
-                        && !window.isFull()
-                        && parsed.stream().allMatch(batch -> route.pipeline().fillOffset(batch, offset))) {
-                    window.add(new Delivery(previousEnd, offset + 1, List.of(), parsed, kept.retainedBytes()));
-                }
+                offerToSinks(previousEnd, offset, kept);
             });
+            if (spool.isHalfFull()) {
+                makeRoom();
+            }
+            return stored;
         } catch (RefusedException e) {
             if (e.kind() != RefusedException.Kind.UNAVAILABLE) {
                 throw e;
@@ -55,8 +70,15 @@ public final class SpoolSource {
             makeRoom();
             throw RefusedException.unavailable(e.getMessage() + " " + route.describeDelay());
         }
-        if (spool.isHalfFull()) {
-            makeRoom();
+    }
+
+    /** Spares the sinks from reading and parsing the request again, if there is memory for that. */
+    private void offerToSinks(long previousEnd, long offset, KeptBatches kept) {
+        List<ParsedBatch> parsed = kept.batches();
+        if (parsed != null
+                && !window.isFull()
+                && parsed.stream().allMatch(batch -> route.pipeline().fillOffset(batch, offset))) {
+            window.add(new Delivery(previousEnd, offset + 1, List.of(), parsed, kept.retainedBytes()));
         }
     }
 
@@ -72,7 +94,7 @@ public final class SpoolSource {
     public BooleanSupplier requestFlush() {
         long end = spool.end();
         lanes.requestCommit(end);
-        return () -> lanes.committed() >= end;
+        return () -> Math.max(spool.released(), lanes.committed()) >= end;
     }
 
     /** Makes the sinks read no request that is stored after this call. */

@@ -70,7 +70,7 @@ public final class FileSink implements Sink {
     @Override
     public RowWriter open(StagingArea staging, BatchHandler<DeadLetter> refused) {
         return new PartitionedWriter(
-                new PartitionRouter(partitioning, table, refused),
+                new PartitionRouter(partitioning, refused),
                 folder ->
                         new RollingFile(staging, folder, format, partitioning.storedColumns(), definition.rollBytes()),
                 staging,

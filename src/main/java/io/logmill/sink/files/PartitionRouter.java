@@ -1,5 +1,7 @@
 package io.logmill.sink.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.logmill.api.BatchHandler;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.row.DeadLetter;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Sorts a batch's rows by partition folder, and refuses the records whose values no folder can be named after. */
 final class PartitionRouter {
     private final List<Partitioning.Level> levels;
-    private final Folder table;
+
     private final BatchHandler<DeadLetter> refused;
 
     /** Some rows of a batch. */
@@ -39,9 +41,9 @@ final class PartitionRouter {
         }
     }
 
-    PartitionRouter(Partitioning partitioning, Folder table, BatchHandler<DeadLetter> refused) {
+    PartitionRouter(Partitioning partitioning, BatchHandler<DeadLetter> refused) {
         this.levels = partitioning.levels();
-        this.table = table;
+
         this.refused = refused;
     }
 
@@ -86,15 +88,14 @@ final class PartitionRouter {
         StringBuilder path = new StringBuilder();
         for (Partitioning.Level level : levels) {
             String name = HivePaths.folderName(level.name(), level.valueOf(batch.rows(), row));
-            String problem = table.refuseName(name);
-            if (problem != null) {
+            if (name.getBytes(UTF_8).length > Folder.MAX_NAME_BYTES) {
                 String column = level.column() < 0
                         ? null
                         : batch.rows().schema().column(level.column()).name();
                 refused.accept(batch.refuse(
                         row,
                         Reason.SINK_REJECTED,
-                        "the partition folder " + Excerpt.quote(name) + " " + problem,
+                        "the partition folder " + Excerpt.quote(name) + " is longer than 255 bytes",
                         column));
                 return null;
             }

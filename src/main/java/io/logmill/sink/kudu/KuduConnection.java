@@ -3,10 +3,13 @@ package io.logmill.sink.kudu;
 import io.logmill.config.ColumnDefinition;
 import io.logmill.config.KuduSinkDefinition;
 import io.logmill.delivery.Closing;
+import io.logmill.row.Column;
 import io.logmill.row.Excerpt;
+import io.logmill.row.Schema;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.kudu.client.AlterTableOptions;
 import org.apache.kudu.client.KuduClient;
 import org.apache.kudu.client.KuduException;
 import org.apache.kudu.client.KuduSession;
@@ -52,12 +55,12 @@ public final class KuduConnection implements AutoCloseable {
                 + String.join(",", sink.masters()) + ". Create it, or add create: {} to the sink.";
     }
 
-    /** Opens the table as it is now, after creating it if the sink says so. */
+    /** Opens the table as it is now, after creating it or adding columns if the sink says so. */
     KuduTable open(List<ColumnDefinition> columns) throws IOException {
         Optional<KuduTable> existing = find();
         KuduSinkDefinition.Create create = sink.create();
         if (existing.isPresent()) {
-            return existing.get();
+            return sink.addColumns() ? withColumns(existing.get(), columns) : existing.get();
         }
         if (create == null) {
             throw new IOException(describeMissing(sink));
@@ -70,6 +73,29 @@ public final class KuduConnection implements AutoCloseable {
             return find().orElseThrow(() ->
                     new IOException("Cannot create the Kudu table " + sink.table() + ": " + e.getMessage(), e));
         }
+    }
+
+    private KuduTable withColumns(KuduTable table, List<ColumnDefinition> columns) throws IOException {
+        Schema schema =
+                new Schema(columns.stream().map(ColumnDefinition::column).toList());
+        TableShape shape = TableShape.of(table);
+        List<Column> missing = shape.addable(schema);
+        if (missing.isEmpty() || shape.mismatch(schema, true) != null) {
+            return table;
+        }
+        AlterTableOptions additions = new AlterTableOptions();
+        missing.forEach(column -> additions.addColumn(KuduTypes.toKudu(column, false)));
+        try {
+            client.alterTable(sink.table(), additions);
+        } catch (KuduException e) {
+            if (!e.getStatus().isAlreadyPresent()) {
+                throw new IOException(
+                        "Cannot add " + new Schema(missing).names() + " to the Kudu table " + sink.table() + ": "
+                                + e.getMessage(),
+                        e);
+            }
+        }
+        return find().orElseThrow(() -> new IOException(describeMissing(sink)));
     }
 
     KuduSession newSession() {

@@ -58,7 +58,7 @@ public final class KuduSink implements Sink {
     public RowWriter open(StagingArea staging, BatchHandler<DeadLetter> refused) throws IOException {
         KuduConnection kudu = connection();
         KuduTable table = kudu.open(pipeline.columns());
-        String mismatch = TableShape.of(table).mismatch(pipeline.schema());
+        String mismatch = TableShape.of(table).mismatch(pipeline.schema(), false);
         if (mismatch != null) {
             throw new IOException(mismatch);
         }

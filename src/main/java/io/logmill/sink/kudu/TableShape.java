@@ -63,13 +63,23 @@ public record TableShape(String table, List<Field> fields) {
                         .findFirst());
     }
 
+    /** The schema's columns that the table lacks and could be given: only a nullable one suits the rows it has. */
+    List<Column> addable(Schema schema) {
+        return schema.columns().stream()
+                .filter(column -> !column.required() && find(column.name()).isEmpty())
+                .toList();
+    }
+
     /** Why rows of this schema cannot be written to the table, with the remedy; null if they can. */
-    public @Nullable String mismatch(Schema schema) {
+    public @Nullable String mismatch(Schema schema, boolean mayAddColumns) {
         for (Column column : schema.columns()) {
             Field field = find(column.name()).orElse(null);
+            if (field == null && mayAddColumns && !column.required()) {
+                continue;
+            }
             if (field == null) {
-                return "the Kudu table " + table + " has no column '" + column.name()
-                        + "'. Add it to the table, or remove it from the pipeline.";
+                return "the Kudu table " + table + " has no column '" + column.name() + "'. Add it to the table, or "
+                        + (column.required() ? "do not make it required." : "set add-columns: true on the sink.");
             }
             if (field.type() == null || !KuduTypes.fits(column.type(), DataType.parse(field.type()))) {
                 return "the column '" + column.name() + "' is " + column.type() + " in the pipeline and "

@@ -45,18 +45,17 @@ final class Assignment implements ConsumerAwareRebalanceListener {
     private final Route route;
     private final List<String> topics;
     private final Brokers brokers;
-    private final boolean newGroupStartsAtEnd;
+
     private final Map<TopicPartition, PartitionReader> readers = new ConcurrentHashMap<>();
     private Deadline nextTopicCheck = Deadline.after(Duration.ZERO);
     private volatile String memberId = "";
     private volatile @Nullable String failure;
     private volatile List<String> missingTopics = List.of();
 
-    Assignment(Route route, List<String> topics, Brokers brokers, boolean newGroupStartsAtEnd) {
+    Assignment(Route route, List<String> topics, Brokers brokers) {
         this.route = route;
         this.topics = topics;
         this.brokers = brokers;
-        this.newGroupStartsAtEnd = newGroupStartsAtEnd;
     }
 
     /** Called after every poll, with or without records. */
@@ -169,8 +168,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
     private void open(Consumer<?, ?> consumer, Map<TopicPartition, Uuid> ids) {
         Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(ids.keySet(), Brokers.TIMEOUT);
         Map<TopicPartition, Long> ends = consumer.endOffsets(ids.keySet(), Brokers.TIMEOUT);
-        Map<TopicPartition, Long> starts =
-                newGroupStartsAtEnd ? ends : consumer.beginningOffsets(ids.keySet(), Brokers.TIMEOUT);
+        Map<TopicPartition, Long> starts = consumer.beginningOffsets(ids.keySet(), Brokers.TIMEOUT);
         ids.forEach((partition, id) -> {
             OffsetAndMetadata offset = committed.get(partition);
             long floor = offset == null || PartitionReader.isFromEarlierTopic(offset, id) ? 0 : offset.offset();

@@ -7,14 +7,19 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.GroupState;
@@ -22,6 +27,9 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,6 +60,29 @@ final class Brokers implements AutoCloseable {
                     }
                 });
         return found;
+    }
+
+    /** Creates the topic with the brokers' defaults, unless it exists. */
+    void createIfMissing(String topic) {
+        try {
+            if (describe(List.of(topic)).isEmpty()) {
+                NewTopic defaults = new NewTopic(topic, Optional.empty(), Optional.empty());
+                get(admin.createTopics(List.of(defaults), new CreateTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+                        .all());
+            }
+        } catch (TopicExistsException e) {
+            LOG.debug("Another instance has created {}", topic, e);
+        }
+    }
+
+    int maxMessageBytes(String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        Config config = get(admin.describeConfigs(
+                                List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS))
+                        .all())
+                .get(resource);
+        return Integer.parseInt(
+                requireNonNull(config).get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG).value());
     }
 
     /** Where each partition of the topics ends for a reader of committed messages. */

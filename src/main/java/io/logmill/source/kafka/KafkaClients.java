@@ -1,19 +1,29 @@
 package io.logmill.source.kafka;
 
 import io.logmill.config.PipelineDefinition;
+import io.logmill.delivery.IdempotencyKeys;
+import io.logmill.delivery.RequestBuffer;
 import io.logmill.delivery.Route;
 import io.logmill.delivery.StreamSource;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Makes Kafka's clients from the user's settings, with those on top that delivery depends on. */
 public final class KafkaClients implements StreamSource.Factory {
     private final Map<String, Object> consumer;
+    private final Map<String, Object> producer;
     private final Map<String, Object> admin;
 
-    public KafkaClients(Map<String, Object> consumerProperties, Map<String, Object> adminProperties) {
+    public KafkaClients(
+            Map<String, Object> consumerProperties,
+            Map<String, Object> producerProperties,
+            Map<String, Object> adminProperties) {
+        this.producer = Map.copyOf(producerProperties);
         this.consumer = Map.copyOf(consumerProperties);
         this.admin = Map.copyOf(adminProperties);
     }
@@ -23,8 +33,30 @@ public final class KafkaClients implements StreamSource.Factory {
         return new KafkaSource(route, definition, this);
     }
 
-    boolean newGroupStartsAtEnd() {
-        return "latest".equalsIgnoreCase(String.valueOf(consumer.get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG)));
+    @Override
+    public RequestBuffer openBuffer(Route route, String topic, IdempotencyKeys keys) {
+        return new KafkaBuffer(route.pipeline(), topic, keys, this);
+    }
+
+    Map<String, Object> producerProperties(String pipeline, int maxMessageBytes) {
+        Map<String, Object> properties = new HashMap<>(producer);
+        String id = "logmill." + pipeline + "." + UUID.randomUUID();
+        properties.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        // A killed instance's open transaction holds up its partition's readers for this long.
+        properties.putIfAbsent(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
+        properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, id);
+        properties.put(ProducerConfig.CLIENT_ID_CONFIG, id);
+        properties.put(ProducerConfig.ACKS_CONFIG, "all");
+        properties.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
+        properties.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, maxMessageBytes);
+        properties.put(ProducerConfig.BUFFER_MEMORY_CONFIG, (long) maxMessageBytes);
+        // Parts are sized to fit the topic's limit alone, which applies to a whole batch.
+        properties.put(ProducerConfig.BATCH_SIZE_CONFIG, 0);
+        properties.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        properties.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
+        properties.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
+        return properties;
     }
 
     /** The consumer's way of connecting counts here too, since many set nothing but spring.kafka.consumer.*. */

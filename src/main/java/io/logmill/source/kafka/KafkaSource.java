@@ -42,7 +42,7 @@ final class KafkaSource implements StreamSource {
         this.route = route;
         this.definition = definition;
         this.brokers = new Brokers(clients.adminProperties());
-        this.assignment = new Assignment(route, definition.topics(), brokers, clients.newGroupStartsAtEnd());
+        this.assignment = new Assignment(route, definition.topics(), brokers);
         this.container = new KafkaMessageListenerContainer<>(
                 new DefaultKafkaConsumerFactory<byte[], byte[]>(
                         clients.consumerProperties(route.pipeline().name())),
@@ -111,7 +111,7 @@ final class KafkaSource implements StreamSource {
         try {
             Map<String, TopicDescription> topics = brokers.describe(definition.topics());
             Map<TopicPartition, Long> open = brokers.endOffsets(topics.values());
-            while (!deadline.hasPassed()) {
+            while (!deadline.hasPassed() && isRunning()) {
                 Deadline.after(Duration.ofMillis(250)).await(() -> {
                     open.entrySet().removeIf(end -> isCommitted(end.getKey(), end.getValue(), topics));
                     return open.isEmpty();

@@ -1,5 +1,7 @@
 package io.logmill.source.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Delivery;
 import io.logmill.delivery.Feed;
@@ -44,6 +46,10 @@ final class PartitionReader implements Feed {
     private final Uuid topicId;
     private final String stream;
     private final Window window;
+
+    /** Whether the topic holds HTTP batches, which were acknowledged already. */
+    private final boolean isBuffer;
+
     private final Lanes lanes;
 
     /** The window covers the offsets from here up to {@link #readEnd}. */
@@ -80,10 +86,13 @@ final class PartitionReader implements Feed {
                 topicId.getMostSignificantBits(),
                 topicId.getLeastSignificantBits(),
                 partition.partition());
+        this.isBuffer = partition
+                .topic()
+                .equals(requireNonNull(route.pipeline().definition().kafka()).bufferTopic());
         this.groupOffset = groupOffset;
         this.window = new Window(route.handover());
-        this.lanes = new Lanes(route, stream, () -> this, groupOffset, startIfNew);
-        lanes.start();
+        this.lanes = new Lanes(route, stream, () -> this);
+        lanes.start(groupOffset, startIfNew);
     }
 
     /** Points the consumer at what the lanes need next; returns whether it should read. */
@@ -121,8 +130,13 @@ final class PartitionReader implements Feed {
         List<Message> again = new ArrayList<>();
         List<Message> fresh = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> record : records) {
+            Message part = isBuffer ? BufferFormat.decode(record, stream) : null;
             (record.offset() < counted ? again : fresh)
-                    .add(KafkaMessages.of(record, stream, route.pipeline().headersInUse()));
+                    .add(
+                            part != null
+                                    ? part
+                                    : KafkaMessages.of(
+                                            record, stream, route.pipeline().headersInUse()));
         }
         problem = stoppedAt == Long.MAX_VALUE ? null : problem;
         if (!again.isEmpty()) {
@@ -138,7 +152,7 @@ final class PartitionReader implements Feed {
         try (KeptBatches kept = new KeptBatches(route.handover())) {
             Tally tally = route.pipeline().process(messages, kept);
             DeadLetter rejected = tally.firstRejected();
-            if (rejected != null && route.pipeline().stopsOnReject()) {
+            if (rejected != null && route.pipeline().stopsOnReject() && !isBuffer) {
                 long offset = rejected.origin().offset();
                 stopBefore(offset, rejected);
                 parseAndAdd(
@@ -147,7 +161,7 @@ final class PartitionReader implements Feed {
                                 .toList(),
                         offset);
             } else if (to > readEnd) {
-                route.metrics().count(PipelineMetrics.Source.KAFKA, tally);
+                route.metrics().count(isBuffer ? PipelineMetrics.Source.HTTP : PipelineMetrics.Source.KAFKA, tally);
                 counted = Math.max(counted, to);
                 add(messages, to, kept.batches(), kept.retainedBytes());
             }

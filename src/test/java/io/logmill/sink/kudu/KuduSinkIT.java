@@ -11,12 +11,14 @@ import io.logmill.testing.Names;
 import io.logmill.testing.Service;
 import io.logmill.testing.TestKudu;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.apache.kudu.ColumnSchema;
 import org.apache.kudu.client.AlterTableOptions;
 import org.apache.kudu.client.CreateTableOptions;
+import org.apache.kudu.client.KuduException;
 import org.apache.kudu.client.PartialRow;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -116,11 +118,7 @@ class KuduSinkIT extends SinkContract {
 
     @Test
     void aRowOutsideEveryRangeIsADeadLetter() throws IOException {
-        table = TestKudu.createTable(
-                new CreateTableOptions()
-                        .setRangePartitionColumns(List.of("day"))
-                        .addRangePartition(day("2025-05-01"), day("2025-06-01")),
-                "day date key");
+        table = mayTable();
         ingest("parser: {type: delimited}\n", "", "2025-05-31\n2025-06-01");
         assertThat(read("day")).containsExactly("2025-05-31");
         assertThat(deadLetters("raw, reason, message"))
@@ -216,5 +214,45 @@ class KuduSinkIT extends SinkContract {
             assertThat(read("id", "v")).containsExactly("3|c");
         }
         assertThat(deadLetters("raw")).isEmpty();
+    }
+
+    @Test
+    void aRowOutsideEveryRangeIsReplayedOnceTheRangeExists() throws IOException {
+        table = mayTable();
+        String name = pipeline("parser: {type: delimited}\n", "");
+        try (Service service = Service.start(home)) {
+            service.ingest(name, "2025-06-01");
+            service.flush(name);
+            TestKudu.client()
+                    .alterTable(table, new AlterTableOptions().addRangePartition(day("2025-06-01"), day("2025-07-01")));
+            assertThat(service.replay(name).at("/sinks/0/rows").intValue()).isEqualTo(1);
+            assertThat(read("day")).containsExactly("2025-06-01");
+            assertThat(service.deadLetters(name, "")).isEmpty();
+        }
+    }
+
+    private static String mayTable() throws KuduException {
+        return TestKudu.createTable(
+                new CreateTableOptions()
+                        .setRangePartitionColumns(List.of("day"))
+                        .addRangePartition(day("2025-05-01"), day("2025-06-01")),
+                "day date key");
+    }
+
+    @Test
+    void aReloadAddsANullableColumnOnlyIfTheSinkAllowsIt() throws IOException {
+        table = TestKudu.createTable("id int32 key");
+        String name = pipeline(PAIRS + "columns: [{name: id, type: int32}]\n", "add-columns: false");
+        String edited =
+                Files.readString(home.resolve("pipelines/" + name + ".yaml")).replace("int32}]", "int32}, v]");
+        try (Service service = Service.start(home)) {
+            service.ingest(name, "1,a");
+            service.edit(name, edited);
+            assertThat(service.status(name).toString()).contains("has no column 'v'", "add-columns: true");
+            service.edit(name, edited.replace("add-columns: false", "add-columns: true"));
+            service.ingest(name, "2,b");
+            service.flush(name);
+        }
+        assertThat(read("id", "v")).containsExactly("1|null", "2|b");
     }
 }

@@ -8,15 +8,20 @@ import io.logmill.testing.DuckDb;
 import io.logmill.testing.Names;
 import io.logmill.testing.Service;
 import io.logmill.testing.TestKafka;
+import io.logmill.testing.TestKudu;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,7 +32,7 @@ class KafkaSourceIT {
     @TempDir
     Path home;
 
-    private final String topic = TestKafka.createTopic(2);
+    private String topic = TestKafka.createTopic(2);
     private String name;
 
     private Service start(String yaml, String... settings) {
@@ -164,6 +169,84 @@ class KafkaSourceIT {
         }
         try (Service service = start(PAIRS.replace("int32", "int32, null-if: x") + "on-reject: stop")) {
             assertThat(stored(service)).containsExactlyInAnyOrder("a|1", "b|null", "c|3", "other|4");
+        }
+    }
+
+    private static String[] numbered(int from, int to) {
+        return IntStream.range(from, to).mapToObj(n -> "w " + n).toArray(String[]::new);
+    }
+
+    private void recreateTopic() throws Exception {
+        TestKafka.admin().deleteTopics(List.of(topic)).all().get();
+        await().ignoreExceptions().until(() -> TestKafka.createTopic(new NewTopic(topic, 1, (short) 1)) != null);
+    }
+
+    @Test
+    void aRecreatedTopicIsANewStreamWhetherOrNotTheServiceIsRunning() throws Exception {
+        String table = Names.unique("table");
+        String yaml = PAIRS
+                + "sinks: {lake: {type: files, path: '%s'}, hot: {type: kudu, masters: '%s', table: %s, create: {replicas: 1}}}"
+                        .formatted(home.resolve("lake"), TestKudu.masters(), table);
+        TestKafka.send(topic, numbered(0, 10));
+        try (Service service = start(yaml)) {
+            service.flush(name);
+            recreateTopic();
+            TestKafka.send(topic, numbered(10, 25));
+            service.flushEventually(name);
+        }
+        recreateTopic();
+        TestKafka.send(topic, numbered(25, 45));
+        try (Service service = start(yaml)) {
+            service.flush(name);
+        }
+        assertThat(DuckDb.select("n", home.resolve("lake"))).hasSize(45).doesNotHaveDuplicates();
+        assertThat(TestKudu.scan(table, "n")).hasSize(45).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void whatRetentionDeletedIsReportedAndReadingGoesOn() throws Exception {
+        TestKafka.send(topic, numbered(0, 10));
+        try (Service service = start(PAIRS)) {
+            service.flush(name);
+        }
+        TestKafka.send(topic, numbered(10, 22));
+        TestKafka.admin()
+                .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(20)))
+                .all()
+                .get();
+        try (Service service = start(PAIRS)) {
+            assertThat(stored(service)).hasSize(12).contains("w|20", "w|21");
+            assertThat(service.metric("logmill_kafka_lost_offsets_total")).isEqualTo(10);
+        }
+    }
+
+    @Test
+    void theGapsOfACompactedTopicAreNoLoss() {
+        topic = TestKafka.createTopic(new NewTopic(Names.unique("topic"), 1, (short) 1)
+                .configs(Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0")));
+        // Of each key only the last survives: offsets 0, 1, 5, 9, and 10, which closes their segment.
+        String keys = "abccccdddde";
+        for (int offset = 0; offset < keys.length(); offset++) {
+            TestKafka.send(List.of(new ProducerRecord<>(
+                    topic, 0, offset * 1_000L, keys.substring(offset, offset + 1), "w " + offset)));
+        }
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> TestKafka.readCommitted(topic, 1).size() == 5);
+        try (Service service = start(PAIRS)) {
+            assertThat(stored(service)).containsExactly("w|0", "w|1", "w|5", "w|9", "w|10");
+            assertThat(service.metric("logmill_kafka_lost_offsets_total")).isZero();
+        }
+    }
+
+    @Test
+    void aReloadResumesAStoppedPartition() {
+        TestKafka.send(topic, "a 1", "b x");
+        try (Service service = start(PAIRS + "on-reject: stop")) {
+            await().until(() -> service.status(name).toString().contains("paused"));
+            service.edit(
+                    name,
+                    PAIRS.replace("int32", "int32, null-if: x") + "on-reject: stop\nkafka: {topics: [" + topic + "]}");
+            assertThat(stored(service)).containsExactlyInAnyOrder("a|1", "b|null");
         }
     }
 }

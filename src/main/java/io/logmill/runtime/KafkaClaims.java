@@ -1,0 +1,39 @@
+package io.logmill.runtime;
+
+import io.logmill.config.PipelineDefinition;
+import io.logmill.row.Excerpt;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps two pipelines from sharing a consumer group or a buffer topic, where each would get only part of its lines or the other's too. */
+public final class KafkaClaims {
+    private final Map<String, String> pipelineOfClaim = new HashMap<>();
+
+    /** Replaces the pipeline's claims with those of this definition, or throws {@link ConfigException}. */
+    synchronized void claim(PipelineDefinition definition) {
+        PipelineDefinition.Kafka kafka = definition.kafka();
+        List<String> claims = new ArrayList<>();
+        if (kafka != null) {
+            claims.add("consumer group " + Excerpt.quote(kafka.group()));
+            Optional.ofNullable(kafka.bufferTopic())
+                    .ifPresent(topic -> claims.add("buffer topic " + Excerpt.quote(topic)));
+        }
+        for (String claim : claims) {
+            String owner = pipelineOfClaim.getOrDefault(claim, definition.name());
+            if (!owner.equals(definition.name())) {
+                throw definition
+                        .location()
+                        .error("the pipeline " + owner + " already has the " + claim + ". Give each pipeline its own.");
+            }
+        }
+        release(definition.name());
+        claims.forEach(claim -> pipelineOfClaim.put(claim, definition.name()));
+    }
+
+    synchronized void release(String pipeline) {
+        pipelineOfClaim.values().removeIf(pipeline::equals);
+    }
+}

@@ -1,0 +1,58 @@
+package io.logmill.runtime;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.delivery.RefusedException;
+import io.logmill.delivery.RefusedException.Kind;
+import io.logmill.parse.MalformedMessageException;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.pipeline.Tally;
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Excerpt;
+import io.logmill.row.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Parses one pipeline's requests, a few at a time: more would cost memory and other pipelines' time, and be no quicker. */
+final class RequestParser {
+    /** Shippers give up on a request after 30 s. */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private final Semaphore turns = new Semaphore(Runtime.getRuntime().availableProcessors() + 1, true);
+
+    /** Parses a request that is about to be stored, and refuses it if the pipeline stops on a reject. */
+    Tally screen(Pipeline pipeline, Message message, BatchHandler<ParsedBatch> handler) throws IOException {
+        Tally tally = parse(pipeline, message, handler);
+        DeadLetter rejected = tally.firstRejected();
+        if (rejected != null && pipeline.stopsOnReject()) {
+            throw new RefusedException(
+                    Kind.UNACCEPTABLE,
+                    "Nothing was stored, because on-reject is stop and line " + rejected.line() + " was refused: "
+                            + Excerpt.of(rejected.message(), 200),
+                    tally);
+        }
+        return tally;
+    }
+
+    Tally parse(Pipeline pipeline, Message message, BatchHandler<ParsedBatch> handler) throws IOException {
+        try {
+            if (!turns.tryAcquire(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw RefusedException.unavailable("The pipeline is busy with other requests.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw RefusedException.unavailable("The service is shutting down.");
+        }
+        try {
+            // An empty body is no record at all, unlike an empty Kafka message.
+            return pipeline.process(message.payload().size() == 0 ? List.of() : List.of(message), handler);
+        } catch (MalformedMessageException e) {
+            throw new RefusedException(Kind.MALFORMED, String.valueOf(e.getMessage()));
+        } finally {
+            turns.release();
+        }
+    }
+}

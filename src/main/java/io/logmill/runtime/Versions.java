@@ -1,0 +1,186 @@
+package io.logmill.runtime;
+
+import io.logmill.config.ConfigException;
+import io.logmill.config.PipelineDefinition;
+import io.logmill.delivery.Deadline;
+import io.logmill.delivery.RefusedException;
+import io.logmill.delivery.spool.Spool;
+import io.logmill.pipeline.Pipeline;
+import io.micrometer.core.instrument.Counter;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The version of a pipeline that is running, and the way from one version to the next. */
+final class Versions {
+    private static final Logger LOG = LoggerFactory.getLogger(Versions.class);
+
+    /** A file that could not be applied is tried again, because the cause may lie in Kudu. */
+    private static final Duration RETRY_INTERVAL = Duration.ofSeconds(2);
+
+    private final String name;
+    private final Spool spool;
+    private final Resources resources;
+    private final Lock deadLetterTurn = new ReentrantLock(true);
+
+    /** Requests hold it shared from parsing to storing, so that each is delivered by the version that answered it. */
+    private final ReadWriteLock change = new ReentrantReadWriteLock(true);
+
+    private final Counter reloads;
+    private final Counter failedReloads;
+    private volatile PipelineFile wanted;
+    private volatile @Nullable RunningPipeline current;
+    private volatile @Nullable String problem;
+    private @Nullable PipelineFile applied;
+    private @Nullable PipelineFile failed;
+    private Deadline nextAttempt = Deadline.after(Duration.ZERO);
+    private boolean stopped;
+
+    interface Use<T> {
+        T apply(RunningPipeline version) throws IOException;
+    }
+
+    Versions(String name, PipelineFile file, Spool spool, Resources resources) {
+        this.name = name;
+        this.wanted = file;
+        this.spool = spool;
+        this.resources = resources;
+        Function<String, Counter> counter = result -> Counter.builder("logmill.reloads")
+                .description("Edits of the pipeline file")
+                .tags("pipeline", name, "result", result)
+                .register(resources.registry());
+        this.reloads = counter.apply("success");
+        this.failedReloads = counter.apply("failure");
+    }
+
+    /** Compiles the first version without starting it, and throws {@link ConfigException} if it is wrong. */
+    synchronized void loadFirst() {
+        try {
+            current = compile(wanted);
+            applied = wanted;
+        } catch (IOException e) {
+            fail(wanted, String.valueOf(e.getMessage()));
+        }
+    }
+
+    void offer(PipelineFile file) {
+        wanted = file;
+    }
+
+    /** Applies the latest file, and starts what is not running. Called often. */
+    synchronized void maintain() {
+        if (stopped) {
+            return;
+        }
+        PipelineFile file = wanted;
+        if (file.equals(applied)) {
+            problem = null;
+            failed = null;
+        } else if (!file.equals(failed) || nextAttempt.hasPassed()) {
+            try {
+                changeTo(compile(file));
+                applied = file;
+            } catch (ConfigException | IOException e) {
+                fail(file, String.valueOf(e.getMessage()));
+            }
+        }
+        RunningPipeline running = current;
+        if (running != null) {
+            running.maintain();
+        }
+    }
+
+    /** Throws {@link IOException} if the columns cannot be known now. */
+    private RunningPipeline compile(PipelineFile file) throws IOException {
+        PipelineDefinition definition = file.load();
+        PipelineCompiler compiler = new PipelineCompiler(
+                definition,
+                new CachedTables(resources.dataFolder(), definition),
+                resources.limits().recordBytes());
+        if (compiler.unknownColumns() != null) {
+            throw new IOException("The pipeline takes its columns from Kudu. " + compiler.unknownColumns());
+        }
+        Pipeline pipeline = compiler.compile();
+        RunningPipeline running = current;
+        if (running != null) {
+            Compatibility.check(running.route().pipeline(), pipeline, resources.dataFolder());
+        }
+        RunningPipeline next = new RunningPipeline(pipeline, spool, resources, deadLetterTurn);
+        resources.kafkaClaims().claim(definition);
+        return next;
+    }
+
+    private void fail(PipelineFile file, String cause) {
+        problem = current == null
+                ? cause
+                : "The edited file was refused, and the earlier version goes on running. " + cause;
+        if (!file.equals(failed)) {
+            LOG.error("Pipeline {}: {}", name, problem);
+            failedReloads.increment(current == null ? 0 : 1);
+        }
+        failed = file;
+        nextAttempt = Deadline.after(RETRY_INTERVAL);
+    }
+
+    /** The new version takes requests at once. Its sinks start when the old version's have committed. */
+    private void changeTo(@Nullable RunningPipeline next) {
+        RunningPipeline previous = current;
+        change.writeLock().lock();
+        try {
+            if (previous != null) {
+                previous.stopReadingAtEnd();
+            }
+            current = next;
+            problem = next == null ? "The pipeline has stopped." : null;
+        } finally {
+            change.writeLock().unlock();
+        }
+        if (previous != null) {
+            reloads.increment(next == null ? 0 : 1);
+            previous.finish();
+        }
+    }
+
+    /** Uses the current version, which is not replaced meanwhile. */
+    <T> T withCurrent(Use<T> use) throws IOException {
+        change.readLock().lock();
+        try {
+            return use.apply(requireCurrent());
+        } finally {
+            change.readLock().unlock();
+        }
+    }
+
+    RunningPipeline requireCurrent() throws RefusedException {
+        RunningPipeline running = current;
+        if (running == null) {
+            throw RefusedException.unavailable(Objects.requireNonNullElse(problem, "The pipeline is being loaded."));
+        }
+        return running;
+    }
+
+    @Nullable
+    RunningPipeline current() {
+        return current;
+    }
+
+    /** Why the latest file is not what runs, or null. */
+    @Nullable
+    String problem() {
+        return problem;
+    }
+
+    synchronized void stop() {
+        stopped = true;
+        changeTo(null);
+        resources.kafkaClaims().release(name);
+    }
+}

@@ -1,0 +1,101 @@
+package io.logmill.source.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.logmill.delivery.IdempotencyKey;
+import io.logmill.delivery.IdempotencyKeys;
+import io.logmill.delivery.RefusedException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** One transactional producer, which stores one request at a time. */
+final class Transactions {
+    private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(15);
+
+    private final IdempotencyKeys keys;
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private @Nullable Producer<byte[], byte[]> producer;
+    private boolean commitIsUnanswered;
+    private @Nullable IdempotencyKey keyInCommit;
+
+    interface Work {
+        void sendWith(Producer<byte[], byte[]> producer) throws IOException;
+    }
+
+    Transactions(IdempotencyKeys keys) {
+        this.keys = keys;
+    }
+
+    /** Does the work in a transaction, unless the key shows that it was done before. */
+    void run(@Nullable IdempotencyKey key, Supplier<Producer<byte[], byte[]>> newProducer, Work work)
+            throws IOException {
+        try {
+            if (!turn.tryLock(WAIT_FOR_TURN.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw RefusedException.unavailable("The Kafka buffer is busy or not answering.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw RefusedException.unavailable("The service is shutting down.");
+        }
+        try {
+            // The sender of that request was told to retry, and this may be the retry.
+            if (commitIsUnanswered) {
+                commit();
+            }
+            if (!keys.isRepeat(key)) {
+                send(newProducer, work);
+                keyInCommit = key;
+                commit();
+            }
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void send(Supplier<Producer<byte[], byte[]>> newProducer, Work work) throws IOException {
+        try {
+            if (producer == null) {
+                producer = newProducer.get();
+                producer.initTransactions();
+            }
+            producer.beginTransaction();
+            work.sendWith(producer);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** After a timeout Kafka allows nothing but asking again. */
+    private void commit() {
+        try {
+            commitIsUnanswered = false;
+            requireNonNull(producer).commitTransaction();
+        } catch (TimeoutException e) {
+            commitIsUnanswered = true;
+            throw e;
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        if (keyInCommit != null) {
+            keys.remember(keyInCommit);
+            keys.save();
+        }
+    }
+
+    /** Closing aborts an open transaction if the broker answers in time; otherwise the transaction's timeout does. */
+    void close() {
+        Producer<byte[], byte[]> closing = producer;
+        producer = null;
+        if (closing != null) {
+            closing.close(Duration.ofSeconds(1));
+        }
+    }
+}

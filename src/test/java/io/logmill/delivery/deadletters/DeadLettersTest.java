@@ -1,0 +1,150 @@
+package io.logmill.delivery.deadletters;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.logmill.testing.DuckDb;
+import io.logmill.testing.Service;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+class DeadLettersTest {
+    private static final String STRICT = """
+            parser: {type: delimited, header: true}
+            invalid-text: reject
+            columns:
+              - word
+              - {name: n, type: int32}
+              - {name: t, from: meta.received}
+              - {name: o, from: meta.offset}
+              - {name: i, from: meta.index}
+              - {name: h, from: meta.header.site}
+            """;
+    private static final String MENDED = STRICT.replace("int32", "int32, null-if: '-'");
+
+    @TempDir
+    Path home;
+
+    private String twoSinks() {
+        return "sinks: {all: {type: files, path: '%s', dead-letters: '%3$s'}, split: {type: files, path: '%s', dead-letters: '%3$s', partition-by: [word]}}\n"
+                .formatted(home.resolve("all"), home.resolve("split"), home.resolve("bad"));
+    }
+
+    private static List<String> raw(JsonNode letters) {
+        return letters.findValuesAsString("raw");
+    }
+
+    @Test
+    void theListShowsARecordOnceAndCanBeFilteredAndPaged() {
+        String name = Service.addPipeline(home, STRICT + twoSinks());
+        String tooLong = "w".repeat(20_000);
+        try (Service service = Service.start(home)) {
+            service.ingest(name, "word,n\nold,-\n\"open,1");
+            service.flush(name);
+            service.ingest(name, "word,n\nnew,x\n" + tooLong + ",1");
+            service.flush(name);
+
+            JsonNode all = service.deadLetters(name, "");
+            assertThat(raw(all)).containsExactly("new,x", tooLong.substring(0, 16_384), "old,-", "\"open,1");
+            assertThat(all.get(0).get("sinks")).hasToString("[\"all\",\"split\"]");
+            assertThat(all.get(1).get("sinks")).hasToString("[\"split\"]");
+            assertThat(all.get(1).get("truncated").booleanValue()).isTrue();
+            String received = all.get(0).get("received").stringValue();
+            assertThat(raw(service.deadLetters(name, "reason=unmatched_row"))).containsExactly("\"open,1");
+            assertThat(raw(service.deadLetters(name, "column=n&contains=old"))).containsExactly("old,-");
+            assertThat(raw(service.deadLetters(name, "sink=all&since=" + received)))
+                    .containsExactly("new,x");
+            assertThat(raw(service.deadLetters(name, "until=" + received))).containsExactly("old,-", "\"open,1");
+            assertThat(raw(service.deadLetters(
+                            name, "limit=1&after=" + all.get(1).get("id").stringValue())))
+                    .containsExactly("old,-");
+            for (String wrong : List.of("reason=bad", "sink=bad", "since=bad", "after=bad", "limit=bad", "bad=1")) {
+                assertThat(service.get("/api/v1/pipelines/" + name + "/dead-letters?" + wrong)
+                                .expect(400)
+                                .detail())
+                        .contains("'bad'");
+            }
+        }
+    }
+
+    @Test
+    void aReplayedLineKeepsItsIdentityAndGoesOnceToTheSinksThatLackIt() {
+        String name = Service.addPipeline(home, STRICT + twoSinks());
+        String tooLong = "w".repeat(300);
+        try (Service service = Service.start(home)) {
+            service.ingest(name, "n,word\n1,fine\n-,mended\nx,hopeless\n2," + tooLong, "Site", "web1");
+            service.flush(name);
+            String received = Instant.parse(
+                            service.deadLetters(name, "").get(0).get("received").stringValue())
+                    .toString();
+            service.edit(name, MENDED + twoSinks());
+
+            List<CompletableFuture<JsonNode>> calls = Stream.generate(() ->
+                            CompletableFuture.supplyAsync(() -> service.replay(name), task -> new Thread(task).start()))
+                    .limit(3)
+                    .toList();
+            assertThat(calls.stream()
+                            .map(CompletableFuture::join)
+                            .mapToInt(reply -> reply.at("/sinks/0/rows").intValue())
+                            .sum())
+                    .isEqualTo(1);
+
+            assertThat(DuckDb.select("word", home.resolve("all"))).containsExactlyInAnyOrder("fine", "mended", tooLong);
+            assertThat(DuckDb.select("word, n, t, o, i, h", home.resolve("split")))
+                    .containsExactly("fine|1|" + received + "|0|1|web1", "mended|null|" + received + "|0|2|web1");
+            JsonNode left = service.deadLetters(name, "");
+            assertThat(raw(left)).containsExactly("x,hopeless", "2," + tooLong);
+            assertThat(left.findValuesAsString("received")).containsOnly(received);
+            assertThat(left.findValuesAsString("line")).containsExactly("4", "5");
+            assertThat(DuckDb.deadLetters("raw", home.resolve("bad"))).hasSize(3);
+        }
+    }
+
+    @Test
+    void aNewCharsetOrLimitMendsWhatItRefused() {
+        String name = Service.addPipeline(home, STRICT);
+        String large = "é".repeat(400_000);
+        try (Service service = Service.start(home, "--logmill.limits.record-size=1KB")) {
+            service.post(name + "/records", "word,n\ncafé,1".getBytes(ISO_8859_1))
+                    .expect(200);
+            service.ingest(name, "word,n\n" + large + ",2");
+        }
+        Service.writePipeline(home, name, STRICT + "charset: windows-1252");
+        try (Service service = Service.start(home)) {
+            service.replay(name);
+            assertThat(DuckDb.select("word", service.table(name))).containsExactlyInAnyOrder("café", large);
+            assertThat(service.deadLetters(name, "")).isEmpty();
+        }
+    }
+
+    @Test
+    void lettersStayUntilTheirRetentionHasPassed() throws IOException {
+        String name = Service.addPipeline(home, STRICT);
+        try (Service service = Service.start(home)) {
+            service.ingest(name, "word,n\nold,x");
+            service.flush(name);
+            Files.setLastModifiedTime(
+                    DuckDb.files(home, ".jsonl").get(0),
+                    FileTime.from(Instant.now().minus(Duration.ofDays(400))));
+            service.ingest(name, "word,n\nnew,x");
+        }
+        try (Service service = Service.start(home)) {
+            await().during(Duration.ofSeconds(1))
+                    .until(() -> service.deadLetters(name, "").size() == 2);
+            service.edit(name, STRICT + "dead-letter-retention: 30d");
+            await().untilAsserted(
+                            () -> assertThat(raw(service.deadLetters(name, ""))).containsExactly("new,x"));
+        }
+    }
+}
