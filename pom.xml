@@ -292,6 +292,37 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- The long form of the fault tests. It runs the kills, unless -Dit.test names others. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <it.test>CrashIT#killsUnderLoad</it.test>
+        <soak.kills>100</soak.kills>
+        <soak.scale>10</soak.scale>
+        <soak.outage-seconds>120</soak.outage-seconds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <redirectTestOutputToFile>false</redirectTestOutputToFile>
+              <systemPropertyVariables>
+                <soak.kills>${soak.kills}</soak.kills>
+                <soak.scale>${soak.scale}</soak.scale>
+                <soak.outage-seconds>${soak.outage-seconds}</soak.outage-seconds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>containers</id>
       <properties>

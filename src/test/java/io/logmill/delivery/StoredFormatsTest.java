@@ -1,0 +1,56 @@
+package io.logmill.delivery;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.logmill.sink.files.TableReader;
+import io.logmill.testing.DuckDb;
+import io.logmill.testing.Service;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.FileSystemUtils;
+
+/** Opens what earlier releases stored. A new format version gets a folder of its own; an old folder never changes. */
+class StoredFormatsTest {
+    @TempDir
+    Path home;
+
+    /** Killed with one commit's rename pending, two requests in the spool, and two dead letters. */
+    @Test
+    void versionOne() throws IOException {
+        FileSystemUtils.copyRecursively(Path.of("src/test/resources/formats/1"), home);
+        try (Service service = Service.start(home)) {
+            service.post(
+                            "kept/records",
+                            "1 committed\n2 two words\ncafé".getBytes(ISO_8859_1),
+                            "Idempotency-Key",
+                            "first")
+                    .expect(200);
+            service.post("kept/records", "3 café".getBytes(ISO_8859_1), "Idempotency-Key", "second")
+                    .expect(200);
+            service.flush("kept");
+            assertThat(DuckDb.select("*", service.table("kept")))
+                    .containsExactlyInAnyOrder("1|committed|a", "3|café|b", "4|json|null");
+            assertThat(service.deadLetters("kept", "").findValuesAsString("line"))
+                    .containsExactly("2", "3");
+
+            service.edit(
+                    "kept",
+                    Files.readString(home.resolve("pipelines/kept.yaml")).replace("\\S+", ".+"));
+            service.replay("kept");
+            assertThat(DuckDb.select("*", service.table("kept"))).hasSize(4).contains("2|two words|a");
+            assertThat(service.deadLetters("kept", "").get(0).get("raw_base64").binaryValue())
+                    .isEqualTo("café".getBytes(ISO_8859_1));
+        }
+        List<String> words = new ArrayList<>();
+        TableReader.read(
+                home.resolve("data/tables/kept").toString(),
+                rows -> words.add(rows.vector(1).toText(0)));
+        assertThat(words).contains("committed");
+    }
+}
