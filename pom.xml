@@ -61,6 +61,10 @@
       <artifactId>spring-boot-starter-kafka</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-security</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
@@ -237,6 +241,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <excludedGroups>${test.excluded-tags}</excludedGroups>
+          <excludes>
+            <exclude>**/system/*</exclude>
+          </excludes>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <test.servers>${test.servers}</test.servers>
@@ -291,6 +298,33 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <!-- Adds the tests that need system programs; .ci/run installs those. -->
+    <profile>
+      <id>system</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>system</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/system/*IT.java</include>
+                  </includes>
+                  <excludes combine.self="override"/>
+                  <!-- Kerberos settings belong to a whole JVM. -->
+                  <reuseForks>false</reuseForks>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The long form of the fault tests. It runs the kills, unless -Dit.test names others. -->
     <profile>

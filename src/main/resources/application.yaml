@@ -8,6 +8,8 @@ server:
 spring:
   application.name: logmill
   main.banner-mode: "off"
+  # There are tokens, and no users with passwords.
+  autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
   jackson.property-naming-strategy: SNAKE_CASE
   # Every body is raw text, whatever its Content-Type.
   servlet.multipart.enabled: false
@@ -19,10 +21,13 @@ management:
   endpoints.web.exposure.include: health,prometheus
   endpoint.health:
     probes.enabled: true
-    show-details: always
+    show-details: when-authorized
+    roles: ADMIN
     status.order: down,out-of-service,degraded,up,unknown
 
 logging.level:
+  # It would log a malformed header in full, even one that holds a token.
+  org.apache.coyote.http11.Http11Processor: warn
   org.apache.hadoop: warn
   org.apache.hadoop.util.NativeCodeLoader: error
   org.apache.parquet: warn

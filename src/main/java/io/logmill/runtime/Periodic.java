@@ -7,12 +7,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a task again and again on a thread of its own, whatever the task throws. */
-final class Periodic implements AutoCloseable {
+public final class Periodic implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Periodic.class);
 
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    Periodic(String name, Duration pause, Runnable task) {
+    public Periodic(String name, Duration pause, Runnable task) {
         Thread thread = new Thread(() -> run(pause, task), name);
         thread.setDaemon(true);
         thread.start();

@@ -5,26 +5,31 @@ import io.logmill.delivery.MemoryBudget;
 import io.logmill.delivery.StreamSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /**
  * What all pipelines of a process have in common.
  *
+ * @param drainTimeout how long a pipeline that is stopped or replaced may go on delivering its spool
  * @param writerMemory for open files and Kudu batches
  * @param handoverMemory for parsed batches on their way to the sinks
  */
 public record Resources(
         Path dataFolder,
         Limits limits,
+        Duration drainTimeout,
         MeterRegistry registry,
         StreamSource.Factory kafka,
         MemoryBudget writerMemory,
         MemoryBudget handoverMemory,
         KafkaClaims kafkaClaims) {
 
-    public Resources(Path dataFolder, Limits limits, MeterRegistry registry, StreamSource.Factory kafka) {
+    public Resources(
+            Path dataFolder, Limits limits, Duration drainTimeout, MeterRegistry registry, StreamSource.Factory kafka) {
         this(
                 dataFolder,
                 limits,
+                drainTimeout,
                 registry,
                 kafka,
                 MemoryBudget.shareOfHeap(4),

@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 /** One version of a pipeline, with its sources and sinks at work. */
 final class RunningPipeline {
     private static final Logger LOG = LoggerFactory.getLogger(RunningPipeline.class);
-    private static final Duration TO_DRAIN = Duration.ofSeconds(15);
+
     private static final Duration TO_COMMIT = Duration.ofSeconds(10);
 
     private final Route route;
@@ -36,6 +36,7 @@ final class RunningPipeline {
     private final RequestBuffer buffer;
     private final @Nullable KafkaSupervisor kafka;
     private final MeterRegistry registry;
+    private final Duration drainTimeout;
     private final DeadLetters deadLetters;
     private final List<Meter> gauges = new ArrayList<>();
     private boolean started;
@@ -61,6 +62,7 @@ final class RunningPipeline {
         this.kafka = topics == null
                 ? null
                 : new KafkaSupervisor(() -> resources.kafka().start(route, topics));
+        this.drainTimeout = resources.drainTimeout();
         this.registry = resources.registry();
         this.deadLetters = new DeadLetters(route, deadLetterTurn);
     }
@@ -132,7 +134,7 @@ final class RunningPipeline {
 
     /** Delivers and commits what it can, after {@link #stopReadingAtEnd}. */
     void finish() {
-        Deadline drained = Deadline.after(TO_DRAIN);
+        Deadline drained = Deadline.after(drainTimeout);
         buffer.close();
         if (kafka != null) {
             kafka.stop();

@@ -17,7 +17,14 @@ record LogmillProperties(
         @Nullable String pipelines,
         @DefaultValue("data") String dataDir,
         @DefaultValue Sizes limits,
-        @DefaultValue("25s") Duration flushTimeout) {
+        @DefaultValue("25s") Duration flushTimeout,
+        @DefaultValue("15s") Duration drainTimeout,
+        @DefaultValue Kerberos kerberos) {
+
+    record Kerberos(
+            @Nullable String principal,
+            @Nullable String keytab,
+            @Nullable String proxyUser) {}
 
     record Sizes(
             @DefaultValue("64MB") DataSize requestSize,

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.KafkaAdmin;
@@ -40,6 +41,12 @@ public class LogmillServer {
     }
 
     @Bean
+    KerberosRenewal kerberos(LogmillProperties properties) {
+        return new KerberosRenewal(properties.kerberos());
+    }
+
+    @Bean
+    @DependsOn({"kerberos", "accessRules"})
     Pipelines pipelines(LogmillProperties properties, Limits limits, MeterRegistry registry, KafkaClients kafka)
             throws IOException {
         Path data = Path.of(properties.dataDir());
@@ -47,6 +54,6 @@ public class LogmillServer {
         PipelineFiles files = folder == null && !Files.exists(DEFAULT_PIPELINES)
                 ? PipelineFiles.builtIn(data)
                 : PipelineFiles.in(folder == null ? DEFAULT_PIPELINES : Path.of(folder));
-        return new Pipelines(files, new Resources(data, limits, registry, kafka));
+        return new Pipelines(files, new Resources(data, limits, properties.drainTimeout(), registry, kafka));
     }
 }

@@ -17,13 +17,17 @@ final class HadoopClients {
 
     static FileSystem fileSystem(URI uri) throws IOException {
         try {
-            return FileSystem.get(uri, CONFIGURATION);
+            return Credentials.asHdfsUser(() -> FileSystem.get(uri, CONFIGURATION));
         } catch (IllegalArgumentException e) {
             throw new IOException(
                     "Cannot reach " + uri + ": " + e.getMessage()
                             + ". If that is a name service, set HADOOP_CONF_DIR to the folder with its hdfs-site.xml.",
                     e);
         }
+    }
+
+    static Configuration configuration() {
+        return CONFIGURATION;
     }
 
     private static Configuration load(@Nullable String folder) {
@@ -38,6 +42,8 @@ final class HadoopClients {
         configuration.setBoolean("fs.automatic.close", false);
         configuration.setBoolean("fs.hdfs.impl.disable.cache", false);
 
+        // Hadoop's default of a minute is too slow to try again when a ticket is about to end.
+        configuration.setInt("hadoop.kerberos.min.seconds.before.relogin", 5);
         return configuration;
     }
 }

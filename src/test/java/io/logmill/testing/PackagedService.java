@@ -32,7 +32,7 @@ public final class PackagedService extends Service {
     public static ProcessBuilder command(Path workingFolder, String... arguments) {
         Unchecked.get(() -> Files.createDirectories(workingFolder));
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Programs.jdkTool("java").toString(),
                 "-Xmx512m",
                 "-XX:+ExitOnOutOfMemoryError",
 
@@ -50,11 +50,15 @@ public final class PackagedService extends Service {
     }
 
     public PackagedService start() {
+        return start("/actuator/health/readiness");
+    }
+
+    public PackagedService start(String probe) {
         process = Unchecked.get(builder::start);
         await().atMost(Duration.ofMinutes(2))
                 .failFast(() -> assertThat(process.isAlive()).as(this::log).isTrue())
                 .ignoreExceptionsInstanceOf(IllegalStateException.class)
-                .until(() -> get("/actuator/health/readiness").status() == 200);
+                .until(() -> get(probe).status() == 200);
         return this;
     }
 
@@ -67,6 +71,7 @@ public final class PackagedService extends Service {
     }
 
     public void kill() {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
         Unchecked.get(() -> process.destroyForcibly().waitFor());
     }
 

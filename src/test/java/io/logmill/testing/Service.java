@@ -27,6 +27,8 @@ public class Service implements AutoCloseable {
 
     protected final Path home;
     protected final int port = Ports.free();
+    private HttpClient client = HTTP;
+    private String scheme = "http";
     private ConfigurableApplicationContext context;
 
     public record Reply(int status, String body, java.net.http.HttpHeaders headers) {
@@ -92,6 +94,12 @@ public class Service implements AutoCloseable {
         return service;
     }
 
+    /** Makes further requests use HTTPS, trusting only this certificate. */
+    public void useTls(Certificate certificate) {
+        client = HttpClient.newBuilder().sslContext(certificate.trust()).build();
+        scheme = "https";
+    }
+
     public int port() {
         return port;
     }
@@ -139,14 +147,15 @@ public class Service implements AutoCloseable {
     }
 
     public Reply send(String path, String method, HttpRequest.BodyPublisher body, String... headers) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create(scheme + "://127.0.0.1:" + port).resolve(path))
                 .method(method, body)
                 .timeout(Duration.ofMinutes(2));
         if (headers.length > 0) {
             request.headers(headers);
         }
         HttpResponse<String> response =
-                Unchecked.get(() -> HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()));
+                Unchecked.get(() -> client.send(request.build(), HttpResponse.BodyHandlers.ofString()));
         return new Reply(response.statusCode(), response.body(), response.headers());
     }
 

@@ -90,7 +90,7 @@ public final class TestHdfs {
         });
     }
 
-    static void copy(FileSystem hdfs, org.apache.hadoop.fs.Path folder, Path target) throws IOException {
+    public static void copy(FileSystem hdfs, org.apache.hadoop.fs.Path folder, Path target) throws IOException {
         if (!hdfs.exists(folder)) {
             return;
         }

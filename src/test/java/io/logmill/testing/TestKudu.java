@@ -36,24 +36,29 @@ public final class TestKudu {
     /** The local processes, for tests that stop them. */
     public static synchronized MiniKuduCluster cluster() {
         if (cluster == null) {
-            cluster = Unchecked.get(() -> builder().build());
+            cluster = Unchecked.get(() -> builder(false).build());
             Runtime.getRuntime().addShutdownHook(new Thread(cluster::shutdown));
         }
         return cluster;
     }
 
-    /** The bundled Kerberos library binds to the system's and dies, unless the bundle comes first in the search. */
-    public static synchronized MiniKuduCluster.MiniKuduClusterBuilder builder() throws IOException {
+    /** The bundled Kerberos library binds to the system's and dies, unless it comes first in the search. With a KDC, whose programs inherit that search path, it is deleted instead. */
+    public static synchronized MiniKuduCluster.MiniKuduClusterBuilder builder(boolean systemKerberos)
+            throws IOException {
         if (System.getProperty("kuduBinDir") == null) {
             Path home = Path.of(KuduBinaryLocator.findBinary("kudu").exePath())
                     .getParent()
                     .getParent();
             Path launcher = Files.createDirectory(home.resolve("launcher")).resolve("kudu");
+            String libraries = systemKerberos
+                    ? "rm -f lib/libkrb5* lib/libk5crypto* lib/libgssapi_krb5*"
+                    : "export LD_LIBRARY_PATH=\"$PWD/lib\"";
             Files.writeString(launcher, """
                     #!/bin/sh
-                    home=$(dirname "$0")/..
-                    LD_LIBRARY_PATH="$home/lib" SASL_PATH="$home/lib/sasl2" exec "$home/bin/kudu" "$@"
-                    """);
+                    cd "$(dirname "$0")/.." || exit
+                    %s
+                    SASL_PATH="$PWD/lib/sasl2" exec bin/kudu "$@"
+                    """.formatted(libraries));
             assertThat(launcher.toFile().setExecutable(true)).isTrue();
             System.setProperty("kuduBinDir", launcher.getParent().toString());
         }

@@ -6,6 +6,7 @@ import io.logmill.delivery.Closing;
 import io.logmill.row.Column;
 import io.logmill.row.Excerpt;
 import io.logmill.row.Schema;
+import io.logmill.storage.Credentials;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,17 +26,17 @@ public final class KuduConnection implements AutoCloseable {
     private final KuduSinkDefinition sink;
     private final KuduClient client;
 
-    private KuduConnection(KuduSinkDefinition sink, long timeoutMillis) {
+    private KuduConnection(KuduSinkDefinition sink, long timeoutMillis) throws IOException {
         this.sink = sink;
-        this.client = new KuduClient.KuduClientBuilder(sink.masters())
+        this.client = Credentials.asPrincipal(() -> new KuduClient.KuduClientBuilder(sink.masters())
                 .defaultAdminOperationTimeoutMs(timeoutMillis)
                 .defaultOperationTimeoutMs(timeoutMillis)
                 .workerCount(2)
                 .disableStatistics()
-                .build();
+                .build());
     }
 
-    KuduConnection(KuduSinkDefinition sink) {
+    KuduConnection(KuduSinkDefinition sink) throws IOException {
         this(sink, TIMEOUT_MILLIS);
     }
 

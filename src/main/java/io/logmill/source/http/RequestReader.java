@@ -41,7 +41,12 @@ final class RequestReader {
         copy(request, gzip, buffer);
         Message.Format format =
                 JSON_SUBTYPE.matcher(type.getSubtype()).matches() ? Message.Format.JSON : Message.Format.TEXT;
-        return new Request(buffer.payload(), format, type.getCharset(), received, request::getHeader);
+        return new Request(
+                buffer.payload(),
+                format,
+                type.getCharset(),
+                received, // The token must reach neither the spool nor a table, even if a column asks for it.
+                name -> name.equalsIgnoreCase(HttpHeaders.AUTHORIZATION) ? null : request.getHeader(name));
     }
 
     private void copy(HttpServletRequest request, boolean gzip, SpillBuffer buffer) throws IOException {

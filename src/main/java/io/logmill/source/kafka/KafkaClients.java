@@ -63,7 +63,7 @@ public final class KafkaClients implements StreamSource.Factory {
     Map<String, Object> adminProperties() {
         Map<String, Object> properties = new HashMap<>(admin);
         consumer.forEach((name, value) -> {
-            if (name.matches("bootstrap\\.servers|security\\..*|ssl\\..*|sasl\\..*")) {
+            if (name.matches("bootstrap\\.servers|security\\..*|ssl\\..*|sasl\\..*|.*\\.SslBundle")) {
                 properties.put(name, value);
             }
         });

@@ -1,0 +1,111 @@
+package io.logmill.server.security;
+
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Map;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.context.SecurityContextImpl;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.firewall.HttpFirewall;
+import org.springframework.security.web.firewall.StrictHttpFirewall;
+import tools.jackson.databind.json.JsonMapper;
+
+/** An ingest token may post records, an admin token may do everything, and probes are open. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(AuthProperties.class)
+class SecurityConfiguration {
+    @Bean
+    SecurityFilterChain accessRules(HttpSecurity http, AuthProperties settings, Environment environment)
+            throws IOException {
+        if (!settings.hasTokens() && !settings.allowAnonymous()) {
+            ListenAddresses.requireLoopback(environment);
+        }
+        return http.authorizeHttpRequests(rules -> rules.dispatcherTypeMatchers(DispatcherType.ERROR)
+                        .permitAll()
+                        .requestMatchers("/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness")
+                        .permitAll()
+                        .requestMatchers(
+                                request -> settings.hasTokens() && isScrapeOnManagementPort(request, environment))
+                        .permitAll()
+                        .requestMatchers(HttpMethod.POST, "/api/v1/pipelines/*/records")
+                        .hasAnyRole(Callers.INGEST, Callers.ADMIN)
+                        .anyRequest()
+                        .hasRole(Callers.ADMIN))
+                .addFilterBefore(identify(new Callers(settings)), AnonymousAuthenticationFilter.class)
+                .exceptionHandling(refusals -> refusals.authenticationEntryPoint(
+                                (request, response, cause) -> refuseStranger(response, settings))
+                        .accessDeniedHandler((request, response, cause) -> refuse(
+                                response,
+                                HttpStatus.FORBIDDEN,
+                                "An ingest token can only post records. This needs an admin token.")))
+                .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+                // No cookie grants anything, and Callers turns other sites away.
+                .csrf(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable)
+                .build();
+    }
+
+    /** Header values are data for columns, and the default would refuse those in UTF-8. */
+    @Bean
+    HttpFirewall firewall() {
+        StrictHttpFirewall firewall = new StrictHttpFirewall();
+        firewall.setAllowedHeaderValues(value -> true);
+        return firewall;
+    }
+
+    private static Filter identify(Callers callers) {
+        return (request, response, chain) -> {
+            String role = callers.roleOf((HttpServletRequest) request);
+            if (role != null) {
+                SecurityContextHolder.setContext(
+                        new SecurityContextImpl(UsernamePasswordAuthenticationToken.authenticated(
+                                role, null, AuthorityUtils.createAuthorityList("ROLE_" + role))));
+            }
+            chain.doFilter(request, response);
+        };
+    }
+
+    private static boolean isScrapeOnManagementPort(HttpServletRequest request, Environment environment) {
+        return request.getRequestURI().equals("/actuator/prometheus")
+                && ListenAddresses.hasManagementPort(environment)
+                && request.getLocalPort() == environment.getProperty("local.management.port", Integer.class, -1);
+    }
+
+    private static void refuseStranger(HttpServletResponse response, AuthProperties settings) throws IOException {
+        if (settings.hasTokens()) {
+            response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+            refuse(response, HttpStatus.UNAUTHORIZED, "Send a valid token, as Authorization: Bearer TOKEN.");
+        } else {
+            refuse(
+                    response,
+                    HttpStatus.FORBIDDEN,
+                    "The request's Origin or Host is another site. Use localhost, or set tokens in logmill.auth.");
+        }
+    }
+
+    private static void refuse(HttpServletResponse response, HttpStatus status, String detail) throws IOException {
+        response.setStatus(status.value());
+        response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+        JsonMapper.shared()
+                .writeValue(
+                        response.getOutputStream(),
+                        Map.of("title", status.getReasonPhrase(), "status", status.value(), "detail", detail));
+    }
+}

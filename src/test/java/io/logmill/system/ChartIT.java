@@ -1,0 +1,240 @@
+package io.logmill.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.logmill.testing.AccessLogs;
+import io.logmill.testing.Certificate;
+import io.logmill.testing.DuckDb;
+import io.logmill.testing.PackagedService;
+import io.logmill.testing.Ports;
+import io.logmill.testing.Programs;
+import io.logmill.testing.TestHdfs;
+import io.logmill.testing.TestKafka;
+import io.logmill.testing.TestKudu;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Installs and upgrades the chart on a real API server, and runs the jar as the resulting pod would. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ChartIT {
+    private static final String CHART = "helm/logmill";
+    private static final String LINES = String.join("\n", AccessLogs.lines(5));
+
+    private Kubernetes kubernetes;
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path home;
+
+    @BeforeAll
+    void start(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) throws Exception {
+        kubernetes = new Kubernetes(folder);
+        kubernetes.start();
+    }
+
+    @AfterAll
+    void stop() {
+        kubernetes.close();
+    }
+
+    /** Lints, installs and upgrades; returns the pod's spec, which the restricted Pod Security level has admitted. */
+    private JsonNode install(String namespace, String values, String kind) throws IOException {
+        kubernetes.run("helm", "lint", "--strict", CHART, "-f", values);
+        kubernetes.run("helm", "install", "logmill", CHART, "-n", namespace, "--create-namespace", "-f", values);
+        JsonNode secrets = kubernetes.get(namespace, "secrets").findValue("ingest-tokens");
+        kubernetes.run("helm", "upgrade", "logmill", CHART, "-n", namespace, "-f", values, "--set", "image.tag=next");
+        assertThat(kubernetes.get(namespace, "secrets").findValue("ingest-tokens"))
+                .isEqualTo(secrets);
+
+        JsonNode spec = kubernetes.get(namespace, kind + "/logmill").at("/spec/template/spec");
+        ObjectNode pod = (ObjectNode) spec.deepCopy();
+        if (kind.equals("statefulset")) {
+            pod.withArrayProperty("volumes")
+                    .addObject()
+                    .put("name", "data")
+                    .putObject("persistentVolumeClaim")
+                    .put("claimName", "data-logmill-0");
+        }
+        kubernetes.run("kubectl", "label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted");
+        kubernetes.apply("{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"metadata\":{\"name\":\"p\",\"namespace\":\""
+                + namespace + "\"},\"spec\":" + pod + "}");
+        return spec;
+    }
+
+    private static String[] bearer(String token) {
+        return new String[] {"Authorization", "Bearer " + token};
+    }
+
+    @Test
+    void everyExampleHasATestHere() {
+        assertThat(new File(CHART + "/examples").list()).containsExactlyInAnyOrder("secured.yaml", "stateless.yaml");
+    }
+
+    @Test
+    void theDefaultsServeTheExamplePipelineBehindTokens() throws IOException {
+        LocalPod pod = new LocalPod(
+                kubernetes, "plain", install("plain", CHART + "/values.yaml", "statefulset"), home, Map.of());
+        try (PackagedService service = pod.service) {
+            pod.start();
+            service.post("access-log/records", LINES).expect(401);
+            service.ingest("access-log", LINES, bearer(pod.secret("logmill-tokens", "ingest-tokens")));
+            service.stop();
+            assertThat(DuckDb.select("path", service.table("access-log"))).hasSize(5);
+        }
+    }
+
+    @Test
+    void statelessReplicasDeliverThroughKafkaAndReloadWithoutARestart() throws IOException {
+        String values = CHART + "/examples/stateless.yaml";
+        String hdfs = TestHdfs.newFolder();
+        JsonNode spec = install("stateless", values, "deployment");
+        LocalPod pod = new LocalPod(
+                kubernetes,
+                "stateless",
+                spec,
+                home,
+                Map.of(
+                        "kafka:9092",
+                        TestKafka.address(),
+                        "hdfs://namenode:8020",
+                        hdfs,
+                        "kudu:7051",
+                        TestKudu.masters()));
+        try (PackagedService service = pod.service) {
+            pod.start();
+            String[] admin = bearer(pod.secret("logmill-tokens", "admin-tokens"));
+            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> service.ingest("web", LINES, admin));
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> service.post("web/flush", "", admin).expect(200));
+            assertThat(TestKudu.scan("web", "status")).hasSize(5);
+            assertThat(DuckDb.select("status", TestHdfs.download(hdfs + "/warehouse/web", home)))
+                    .hasSize(5);
+            assertThat(service.post("web/records", new byte[33 << 20], admin).status())
+                    .isEqualTo(413);
+            String metricsPath = kubernetes
+                    .get("stateless", "servicemonitor/logmill")
+                    .at("/spec/endpoints/0/path")
+                    .stringValue();
+            assertThat(service.get(pod.managementUrl(metricsPath)).expect(200).body())
+                    .contains("logmill_rows_written_total");
+
+            JsonNode template =
+                    kubernetes.get("stateless", "deployment/logmill").at("/spec/template");
+            kubernetes.run(
+                    "helm",
+                    "upgrade",
+                    "logmill",
+                    CHART,
+                    "-n",
+                    "stateless",
+                    "--reuse-values",
+                    "--set",
+                    "pipelines.web.policies.unmatched-row=reject");
+            assertThat(kubernetes.get("stateless", "deployment/logmill").at("/spec/template"))
+                    .isEqualTo(template);
+            pod.mountVolumes();
+            await().untilAsserted(() -> assertThat(service.post("web/preview", "x", admin)
+                            .json()
+                            .get("rejected")
+                            .intValue())
+                    .isEqualTo(1));
+        }
+    }
+
+    @Test
+    void existingSecretsReachTheService() throws Exception {
+        Certificate certificate = Certificate.create(home.resolve("certificate"));
+        kubernetes.run("kubectl", "create", "namespace", "secured");
+        kubernetes.run(
+                "kubectl",
+                "create",
+                "secret",
+                "-n",
+                "secured",
+                "tls",
+                "logmill-tls",
+                "--cert",
+                certificate.certificate(),
+                "--key",
+                certificate.key());
+        String krb5 =
+                "[libdefaults]\ndefault_realm = EXAMPLE.COM\ndns_lookup_kdc = false\n[realms]\nEXAMPLE.COM = {\nkdc = 127.0.0.1:"
+                        + Ports.free() + "\n}\n";
+        Map.of(
+                        "logmill-tokens", List.of("ingest-tokens=one,two", "admin-tokens=three"),
+                        "logmill-settings", List.of("logmill.limits.record-size=200B", "logmill.flush-timeout=1s"),
+                        "logmill-kerberos", List.of("keytab=none", "krb5.conf=" + krb5))
+                .forEach((name, keys) -> kubernetes.run(
+                        "kubectl",
+                        "create",
+                        "secret",
+                        "-n",
+                        "secured",
+                        "generic",
+                        name,
+                        "--from-literal",
+                        keys.get(0),
+                        "--from-literal",
+                        keys.get(1)));
+        LocalPod pod = new LocalPod(
+                kubernetes,
+                "secured",
+                install("secured", CHART + "/examples/secured.yaml", "statefulset"),
+                home,
+                Map.of("namenode:8020", "127.0.0.1:" + Ports.free()));
+        try (PackagedService service = pod.service) {
+            pod.start();
+            service.useTls(certificate);
+            assertThat(service.ingest("web", LINES + "\n" + "x ".repeat(200), bearer("two"))
+                            .at("/errors/0/reason")
+                            .stringValue())
+                    .isEqualTo("record_too_large");
+            // There is no KDC here, which shows that the settings arrived and that the spool bridges such an outage.
+            await().untilAsserted(() -> assertThat(
+                            service.get("/actuator/health", bearer("three")).body())
+                    .contains("Kerberos login as logmill@EXAMPLE.COM"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            replicaCount: 2  ~ {Kafka: {topics: [t]}}                                                     ~ lines would be doubled
+            replicaCount: 2  ~ {kafka: {topics: [t]}, sinks: {hot: {type: kudu}}}                         ~ the dead letters of sink hot
+            replicaCount: 2  ~ "{buffer: {type: KAFKA}, sinks: {s: {Path: data/t}}}"                      ~ lines would be doubled
+            replicaCount: 2  ~ {kafka: {}, sinks: {s: {path: 'hdfs://n/t', dead-letters: /data/bad}}}     ~ lines would be doubled
+            replicaCount: 1  ~ {sinks: {s: {path: /data/../tmp/t}}}                                       ~ on no volume
+            kind: Deployment ~ {sinks: {s: {path: 'hdfs://n/t'}}}                                         ~ no volume for its spool
+            kind: Deployment ~ {buffer: {type: kafka}}                                                    ~ would lose with the pod
+            autoscaling: {enabled: true}      ~ {}                                                        ~ needs kind: Deployment
+            terminationGracePeriodSeconds: 30 ~ {}                                                        ~ terminationGracePeriodSeconds
+            replicas: 2      ~ {}                                                                         ~ replicas
+            replicaCount: 1  ~ {kafka: {topics: [t]}}                                                     ~
+            replicaCount: 2  ~ {sinks: {s: {path: 'file:///data/t'}}}                                     ~
+            replicaCount: 2  ~ {kafka: {topics: [t]}, sinks: {s: {path: /shared/t}}}                      ~
+            """)
+    void aCombinationThatWouldLoseOrDoubleLinesDoesNotRender(String setting, String pipeline, String reason)
+            throws IOException {
+        Path values = Files.writeString(
+                home.resolve("values.yaml"),
+                setting + "\nkafka: {bootstrapServers: [k]}\nsharedPaths: [/shared]\npipelines: {web: " + pipeline
+                        + "}");
+        Programs.Result result = kubernetes.attempt("helm", "template", CHART, "-f", values);
+        assertThat(result.status() == 0).as(result.output()).isEqualTo(reason == null);
+        assertThat(result.output()).contains(reason == null ? "kind: StatefulSet" : reason);
+    }
+}
