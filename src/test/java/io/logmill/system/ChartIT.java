@@ -205,8 +205,8 @@ class ChartIT {
                             .stringValue())
                     .isEqualTo("record_too_large");
             // There is no KDC here, which shows that the settings arrived and that the spool bridges such an outage.
-            await().untilAsserted(() -> assertThat(
-                            service.get("/actuator/health", bearer("three")).body())
+            await().untilAsserted(() -> assertThat(service.get(pod.managementUrl("/actuator/health"), bearer("three"))
+                            .body())
                     .contains("Kerberos login as logmill@EXAMPLE.COM"));
         }
     }

@@ -85,7 +85,11 @@ class KerberosIT {
 
     @Test
     void rowsReachBothStoresAfterTheFirstTicketHasExpired() throws Exception {
-        try (MiniKuduCluster kudu = TestKudu.builder(true).enableKerberos().build()) {
+        try (MiniKuduCluster kudu = TestKudu.builder(true)
+                .enableKerberos()
+                .addMasterServerFlag("--user_acl=logmill")
+                .addTabletServerFlag("--user_acl=logmill")
+                .build()) {
             Path keytab = addPrincipal("logmill", TICKET_LIFE);
             try (MiniDFSCluster hdfs = startHdfs();
                     KuduClient scanner = new KuduClient.KuduClientBuilder(kudu.getMasterAddressesAsString()).build()) {
