@@ -20,11 +20,14 @@
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
 
+    <asm.version>9.11.1</asm.version>
     <commons-compress.version>1.28.0</commons-compress.version>
+    <grok.version>3.8.0</grok.version>
     <hadoop.version>3.5.0</hadoop.version>
     <kudu.version>1.18.1</kudu.version>
     <parquet.version>1.18.2</parquet.version>
     <picocli.version>4.7.7</picocli.version>
+    <zstd.version>1.5.7-24</zstd.version>
 
     <archunit.version>1.5.1</archunit.version>
     <duckdb.version>1.5.6.0</duckdb.version>
@@ -87,6 +90,33 @@
       <version>${commons-compress.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <!-- For its pattern files alone. -->
+    <dependency>
+      <groupId>org.opensearch</groupId>
+      <artifactId>opensearch-grok</artifactId>
+      <version>${grok.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kudu</groupId>
       <artifactId>kudu-client</artifactId>
       <version>${kudu.version}</version>
@@ -134,6 +164,16 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-minicluster</artifactId>
       <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-otlp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-logs</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

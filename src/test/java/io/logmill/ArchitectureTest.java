@@ -31,8 +31,9 @@ class ArchitectureTest {
             Map.entry("delivery", List.of("pipeline", "storage")),
             Map.entry("sink", List.of("delivery", "format")),
             Map.entry("source", List.of("delivery", "format")),
+            Map.entry("suggest", List.of("pipeline")),
             Map.entry("runtime", List.of("sink", "source")),
-            Map.entry("server", List.of("runtime")),
+            Map.entry("server", List.of("runtime", "suggest")),
             Map.entry("cli", List.of("server")));
 
     @Test

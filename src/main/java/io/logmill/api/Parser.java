@@ -1,6 +1,7 @@
 package io.logmill.api;
 
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Splits records into fields. It is immutable; the work is done by the {@link RecordParser}s that it opens. */
 public interface Parser {
@@ -10,12 +11,17 @@ public interface Parser {
     /** False if no record can ever have this field. */
     boolean maySupply(FieldReference field);
 
-    /** A parser for one thread that fills the given fields, in their order. */
-    RecordParser open(List<FieldReference> fields);
+    /** Prepares to fill the given fields, in their order. The result makes a parser for each thread that asks. */
+    Supplier<RecordParser> bind(List<FieldReference> fields);
 
     /** How many patterns it tries in turn; 0 for a parser without patterns. */
     default int patternCount() {
         return 0;
+    }
+
+    /** For each pattern, what runs it. */
+    default List<String> engines() {
+        return List.of();
     }
 
     /** Whether an empty field is NULL in a column that is neither text nor binary, rather than a bad value. */

@@ -62,6 +62,8 @@ public final class Main {
                 .addSubcommand(new CommandLine(new ServeCommand()).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new ParseCommand(in, out, err))
                 .addSubcommand(new CatCommand(out))
+                .addSubcommand(new TestCommand(out, err))
+                .addSubcommand(new SuggestCommand(in, out))
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(out, true, UTF_8))
                 .setErr(errors)

@@ -1,13 +1,6 @@
 package io.logmill.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.logmill.config.PipelineDefinition;
-import io.logmill.config.PipelineLoader;
 import io.logmill.delivery.DeadLetterJson;
-import io.logmill.delivery.Limits;
-import io.logmill.delivery.MemoryBudget;
-import io.logmill.delivery.Sink;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.pipeline.Tally;
 import io.logmill.row.DeadLetter;
@@ -16,9 +9,6 @@ import io.logmill.row.Micros;
 import io.logmill.row.Origin;
 import io.logmill.row.Payload;
 import io.logmill.row.SpillBuffer;
-import io.logmill.runtime.PipelineCompiler;
-import io.logmill.runtime.Sinks;
-import io.logmill.sink.kudu.KuduConnection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +18,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -50,6 +39,9 @@ final class ParseCommand implements Callable<Integer> {
     @Option(names = "--now", paramLabel = "INSTANT", description = "The receive time, such as 2025-05-06T10:00:00Z.")
     Instant now = Instant.now();
 
+    @Option(names = "--envelopes", description = "The input is JSON as a shipper sends it.")
+    boolean envelopes;
+
     private final InputStream in;
     private final OutputStream out;
     private final OutputStream err;
@@ -62,38 +54,26 @@ final class ParseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Pipeline pipeline = compile(PipelineLoader.load(pipelineFile));
-        if (file.equals(STANDARD_INPUT)) {
-            parse(pipeline, in);
-        } else if (Files.isRegularFile(file)) {
+        Pipeline pipeline = OfflinePipelines.compile(pipelineFile, err);
+        if (!file.equals(STANDARD_INPUT) && Files.isRegularFile(file)) {
             try (FileChannel channel = FileChannel.open(file)) {
                 parse(pipeline, Payload.of(channel, 0, channel.size()));
             }
-        } else if (Files.exists(file) && !Files.isDirectory(file)) {
-            try (InputStream pipe = Files.newInputStream(file)) {
+        } else {
+            try (InputStream pipe = open(file, in)) {
                 parse(pipeline, pipe);
             }
-        } else {
-            throw new IOException("There is no file " + file);
         }
         return ExitCode.OK;
     }
 
-    private Pipeline compile(PipelineDefinition definition) throws IOException {
-        // A pipeline with columns of its own is parsed without waiting for Kudu.
-        PipelineCompiler.Tables tables =
-                sink -> definition.columns().isEmpty() ? KuduConnection.lookUp(sink) : Optional.empty();
-        PipelineCompiler compiler = new PipelineCompiler(definition, tables, Limits.DEFAULT.recordBytes());
-        if (compiler.unknownColumns() != null) {
-            warn("using each group as a string, since the columns come from Kudu. " + compiler.unknownColumns());
+    static InputStream open(Path file, InputStream standardInput) throws IOException {
+        if (file.equals(STANDARD_INPUT)) {
+            return standardInput;
+        } else if (!Files.exists(file) || Files.isDirectory(file)) {
+            throw new IOException("There is no file " + file);
         }
-        Pipeline pipeline = compiler.compile();
-        // Sinks are only checked, so that a file that parses here also loads in the service.
-        Sinks.create(pipeline, Path.of("data"), new MemoryBudget(0)).forEach(Sink::close);
-        for (String warning : pipeline.warnings()) {
-            warn(warning);
-        }
-        return pipeline;
+        return Files.newInputStream(file);
     }
 
     private void parse(Pipeline pipeline, InputStream input) throws IOException {
@@ -104,8 +84,11 @@ final class ParseCommand implements Callable<Integer> {
     }
 
     private void parse(Pipeline pipeline, Payload text) throws IOException {
-        Message message =
-                new Message(new Origin("parse", 0, Micros.of(now), null, Map.of()), text, Message.Format.TEXT, null);
+        Message message = new Message(
+                new Origin("parse", 0, Micros.of(now), null, Map.of()),
+                text,
+                envelopes ? Message.Format.JSON : Message.Format.TEXT,
+                null);
         RowPrinter rows = new RowPrinter(out);
         DeadLetterJson deadLetters = new DeadLetterJson(err, pipeline.name(), null);
         Tally tally = pipeline.process(List.of(message), batch -> {
@@ -116,11 +99,7 @@ final class ParseCommand implements Callable<Integer> {
             deadLetters.flush();
         });
         if (tally.firstWarning() != null) {
-            warn("columns were left unset, first on " + tally.firstWarning());
+            OfflinePipelines.warn("columns were left unset, first on " + tally.firstWarning(), err);
         }
-    }
-
-    private void warn(String warning) throws IOException {
-        err.write(("warning: " + warning + "\n").getBytes(UTF_8));
     }
 }

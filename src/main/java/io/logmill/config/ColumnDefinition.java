@@ -2,29 +2,57 @@ package io.logmill.config;
 
 import io.logmill.row.Column;
 import io.logmill.row.TimeFormat;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One column of a pipeline file.
  *
- * @param from a field's name or number; null when the column reads metadata or the field of its own name
+ * @param from names or numbers of fields, to be joined by spaces; empty for metadata or the field of its own name
+ * @param unescape whether a backslash before a quote or a backslash is taken out, as web servers put it in
  */
 public record ColumnDefinition(
         Location location,
         Column column,
-        @Nullable String from,
+        List<String> from,
         @Nullable Metadata metadata,
         TimeFormat timeFormat,
-        List<String> nullIf) {
-
+        List<String> nullIf,
+        boolean unescape) {
     /** A column that reads the field of its own name with every default. */
     public static ColumnDefinition plain(Location location, Column column) {
-        return new ColumnDefinition(location, column, null, null, TimeFormat.ISO_IN_UTC, List.of());
+        return new ColumnDefinition(location, column, List.of(), null, TimeFormat.ISO_IN_UTC, List.of(), false);
+    }
+
+    static @Nullable ColumnDefinition named(String name, List<ColumnDefinition> columns) {
+        return columns.stream()
+                .filter(other -> other.column().name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The fields that it reads. */
+    public List<String> fields() {
+        return from.isEmpty() ? List.of(column.name()) : from;
     }
 
     public ColumnDefinition asRequired() {
         return new ColumnDefinition(
-                location, new Column(column.name(), column.type(), true), from, metadata, timeFormat, nullIf);
+                location, new Column(column.name(), column.type(), true), from, metadata, timeFormat, nullIf, unescape);
+    }
+
+    /** Another column that reads the same fields in the same way. */
+    ColumnDefinition as(Location place, Column other) {
+        return new ColumnDefinition(place, other, fields(), metadata, timeFormat, nullIf, unescape);
+    }
+
+    ColumnDefinition reading(List<String> fields) {
+        return new ColumnDefinition(location, column, fields, metadata, timeFormat, nullIf, unescape);
+    }
+
+    ColumnDefinition inZone(ZoneId zone) {
+        TimeFormat format = new TimeFormat(timeFormat.layouts(), zone, timeFormat.overlap());
+        return new ColumnDefinition(location, column, from, metadata, format, nullIf, unescape);
     }
 }

@@ -4,23 +4,26 @@ import io.logmill.row.Column;
 import io.logmill.row.DataType;
 import io.logmill.row.TimeFormat;
 import io.logmill.row.TimeLayout;
-import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline's {@code columns}. */
 final class ColumnLoader {
+    static final String NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,127}";
+
     private ColumnLoader() {}
 
-    static List<ColumnDefinition> read(List<YamlValue> items) {
+    /** A column that reads one of {@code offered} takes from it whatever it does not say itself. */
+    static List<ColumnDefinition> read(List<YamlValue> items, List<ColumnDefinition> offered) {
         Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
         for (YamlValue item : items) {
             ColumnDefinition column = item.isScalar()
-                    ? ColumnDefinition.plain(item.location(), new Column(readName(item), DataType.STRING, false))
-                    : readColumn(item.map());
+                    ? base(item.location(), readName(item), List.of(), offered)
+                    : readColumn(item.map(), offered);
             String name = column.column().name();
             ColumnDefinition earlier = columns.put(name.toLowerCase(Locale.ROOT), column);
             if (earlier != null) {
@@ -34,20 +37,34 @@ final class ColumnLoader {
 
     static String readName(YamlValue value) {
         return value.matching(
-                "[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,127}",
-                "Use letters, digits, '_' and '-'. To read a field with another name, add from: NAME.");
+                NAME, "Use letters, digits, '_' and '-'. To read a field with another name, add from: NAME.");
     }
 
-    private static ColumnDefinition readColumn(YamlMap column) {
+    private static ColumnDefinition base(
+            Location location, String name, List<String> from, List<ColumnDefinition> offered) {
+        ColumnDefinition known =
+                from.size() > 1 ? null : ColumnDefinition.named(from.isEmpty() ? name : from.get(0), offered);
+        return known == null
+                ? ColumnDefinition.plain(location, new Column(name, DataType.STRING, false))
+                        .reading(from)
+                : known.as(location, new Column(name, known.column().type(), false));
+    }
+
+    private static ColumnDefinition readColumn(YamlMap column, List<ColumnDefinition> offered) {
         Optional<DataType> declared = readType(column);
-        column.allowing("name", "type", "from", "required", "null-if", "format", "zone", "locale");
+        column.allowing(
+                "name", "type", "from", "required", "null-if", "unescape", "format", "zone", "locale", "dst-overlap");
         String name = readName(column.require("name", "status"));
-        Optional<YamlValue> from = column.find("from");
-        Metadata metadata = from.filter(
-                        value -> value.text().toLowerCase(Locale.ROOT).startsWith(Metadata.PREFIX))
-                .map(value -> value.as(Metadata::parse))
-                .orElse(null);
-        DataType type = declared.orElse(metadata == null ? DataType.STRING : metadata.naturalType());
+        List<YamlValue> from = column.items("from");
+        Metadata metadata = readMetadata(from);
+        ColumnDefinition base = metadata == null
+                ? base(
+                        column.location(),
+                        name,
+                        from.stream().map(YamlValue::text).toList(),
+                        offered)
+                : ColumnDefinition.plain(column.location(), new Column(name, metadata.naturalType(), false));
+        DataType type = declared.orElse(base.column().type());
         if (metadata != null && metadata.kind() == Metadata.Kind.RECEIVED && !type.isTime() && !type.isText()) {
             throw column.location()
                     .error("meta.received cannot fill a column of type " + type + ". Use timestamp, date or string.");
@@ -55,10 +72,28 @@ final class ColumnLoader {
         return new ColumnDefinition(
                 column.location(),
                 new Column(name, type, column.bool("required", false)),
-                metadata == null ? from.map(YamlValue::text).orElse(null) : null,
+                base.from(),
                 metadata,
-                readTimeFormat(column, type),
-                column.items("null-if").stream().map(YamlValue::textOrEmpty).toList());
+                readTimeFormat(column, type, base.timeFormat()),
+                column.find("null-if").isEmpty()
+                        ? base.nullIf()
+                        : column.items("null-if").stream()
+                                .map(YamlValue::textOrEmpty)
+                                .toList(),
+                column.bool("unescape", base.unescape()));
+    }
+
+    private static @Nullable Metadata readMetadata(List<YamlValue> from) {
+        for (YamlValue source : from) {
+            if (source.text().toLowerCase(Locale.ROOT).startsWith(Metadata.PREFIX)) {
+                if (from.size() > 1) {
+                    throw source.invalid(
+                            "Only the parser's fields can be joined. Give the metadata a column of its own.");
+                }
+                return source.as(Metadata::parse);
+            }
+        }
+        return null;
     }
 
     /** Between braces YAML splits decimal(10,2) at its comma, into a value and a key. This joins them again. */
@@ -75,8 +110,8 @@ final class ColumnLoader {
         });
     }
 
-    private static TimeFormat readTimeFormat(YamlMap column, DataType type) {
-        for (String key : List.of("format", "zone", "locale")) {
+    private static TimeFormat readTimeFormat(YamlMap column, DataType type, TimeFormat base) {
+        for (String key : List.of("format", "zone", "locale", "dst-overlap")) {
             if (!type.isTime() && column.find(key).isPresent()) {
                 throw column.location()
                         .error("'" + key + "' has no meaning for a column of type " + type
@@ -88,8 +123,13 @@ final class ColumnLoader {
                 .map(value -> value.as(text -> TimeLayout.named(text, locale)))
                 .toList();
         return new TimeFormat(
-                layouts.isEmpty() ? TimeFormat.ISO_IN_UTC.layouts() : layouts,
-                column.find("zone").map(YamlValue::zone).orElse(ZoneOffset.UTC));
+                layouts.isEmpty()
+                        ? base.layouts().stream()
+                                .map(layout -> column.find("locale").isEmpty() ? layout : layout.in(locale))
+                                .toList()
+                        : layouts,
+                column.find("zone").map(YamlValue::zone).orElse(base.zone()),
+                column.keyword("dst-overlap", base.overlap()));
     }
 
     private static Locale readLocale(YamlValue value) {

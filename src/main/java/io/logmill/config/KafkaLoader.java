@@ -19,7 +19,7 @@ final class KafkaLoader {
         if (bufferTopic == null && root.find("kafka").isEmpty()) {
             return null;
         }
-        YamlMap kafka = root.map("kafka").allowing("topics", "group");
+        YamlMap kafka = root.map("kafka").allowing("topics", "group", "format");
         List<YamlValue> listed =
                 bufferTopic == null ? kafka.require("topics", "[web-logs]").items() : kafka.items("topics");
         for (YamlValue topic : listed) {
@@ -33,7 +33,8 @@ final class KafkaLoader {
                         .distinct()
                         .toList(),
                 kafka.find("group").map(YamlValue::text).orElse("logmill." + pipeline),
-                bufferTopic);
+                bufferTopic,
+                kafka.keyword("format", PipelineDefinition.ValueFormat.TEXT));
     }
 
     private static @Nullable String readBufferTopic(YamlMap buffer) {

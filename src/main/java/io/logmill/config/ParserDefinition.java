@@ -1,17 +1,69 @@
 package io.logmill.config;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A pipeline's {@code parser}. */
+/** A pipeline's {@code parser}. Grok patterns, log formats and presets have been translated by now. */
 public sealed interface ParserDefinition {
     Location location();
 
-    record Patterns(Location location, List<PatternText> patterns, Match match, boolean caseInsensitive, boolean dotAll)
+    /** Whether it takes a JSON object as its record. */
+    default boolean readsJson() {
+        return false;
+    }
+
+    /**
+     * Regular expressions, tried in order.
+     *
+     * @param flags those of {@link Pattern}
+     * @param emptyIsNull whether a group that took no text gives no value
+     */
+    record Patterns(Location location, List<PatternText> patterns, Match match, int flags, boolean emptyIsNull)
             implements ParserDefinition {}
 
     record Delimited(Location location, byte separator, boolean header) implements ParserDefinition {}
 
-    record PatternText(Location location, String text) {}
+    record Json(Location location, int maxDepth) implements ParserDefinition {
+        @Override
+        public boolean readsJson() {
+            return true;
+        }
+    }
+
+    /** A space as {@code pairSeparator} stands for any white space. */
+    record KeyValue(Location location, byte pairSeparator, byte valueSeparator) implements ParserDefinition {}
+
+    /**
+     * A second parser on one field of the first.
+     *
+     * @param optional whether a record still gives a row when that field does not fit
+     */
+    record Chain(Location location, ParserDefinition outer, String field, ParserDefinition inner, boolean optional)
+            implements ParserDefinition {
+        @Override
+        public boolean readsJson() {
+            return outer.readsJson();
+        }
+    }
+
+    /**
+     * One regular expression.
+     *
+     * @param captures what each group stands for if the pattern is a translation, and otherwise null
+     */
+    record PatternText(
+            Location location, String text, @Nullable List<Capture> captures) {
+        static PatternText of(YamlValue value) {
+            return new PatternText(value.location(), value.text(), null);
+        }
+    }
+
+    /**
+     * A group of a translated pattern.
+     *
+     * @param label as the user wrote it
+     */
+    record Capture(String field, String label) {}
 
     enum Match {
         WHOLE,

@@ -1,54 +1,159 @@
 package io.logmill.config;
 
+import io.logmill.config.ParserDefinition.Match;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a pipeline's {@code parser}. */
 final class ParserLoader {
+    private static final int MAX_CHAIN = 8;
+
     private enum Type {
         REGEX,
-        DELIMITED
+        GROK,
+        DELIMITED,
+        JSON,
+        KEY_VALUE,
+        PRESET,
+        NGINX,
+        APACHE
     }
 
     private enum Style {
         CSV
     }
 
+    /** A parser, with the columns and the framing that it suggests. */
+    record Loaded(ParserDefinition definition, List<ColumnDefinition> columns, Framing framing) {
+        Loaded(ParserDefinition definition, List<ColumnDefinition> columns) {
+            this(definition, columns, Framing.LINES);
+        }
+    }
+
     private ParserLoader() {}
 
-    static ParserDefinition read(YamlMap parser) {
-        return switch (parser.keyword("type", Type.REGEX)) {
-            case REGEX ->
-                readPatterns(parser.allowing("type", "pattern", "patterns", "match", "case-insensitive", "dot-all"));
-            case DELIMITED -> readDelimited(parser.allowing("type", "style", "fields-terminated-by", "header"));
+    static Loaded read(YamlMap parser) {
+        return read(parser, 1);
+    }
+
+    private static Loaded read(YamlMap parser, int depth) {
+        Loaded first =
+                readOne(parser, depth == 1 ? List.of("type", "then") : List.of("type", "then", "from", "optional"));
+        if (parser.find("then").isEmpty()) {
+            return first;
+        }
+        YamlMap then = parser.map("then");
+        if (depth == MAX_CHAIN) {
+            throw then.location().error("more than " + MAX_CHAIN + " parsers follow each other. Remove a 'then'.");
+        } else if (first.definition() instanceof ParserDefinition.Patterns patterns && patterns.match() == Match.ALL) {
+            throw then.location().error("'then' cannot follow match: all. Use match: all in the last parser only.");
+        } else if (then.bool("header", false)) {
+            throw then.location().error("one field cannot hold a header line. Remove 'header'.");
+        }
+        String field = then.require("from", "message").text();
+        Loaded second = read(then, depth + 1);
+        List<ColumnDefinition> columns = new ArrayList<>(first.columns());
+        List<String> captured = second.definition() instanceof ParserDefinition.Patterns patterns
+                ? capturedFields(patterns)
+                : List.of();
+        columns.removeIf(column -> ColumnDefinition.named(column.column().name(), second.columns()) != null
+                || captured.contains(column.column().name()));
+        columns.addAll(second.columns());
+        return new Loaded(
+                new ParserDefinition.Chain(
+                        then.location(), first.definition(), field, second.definition(), then.bool("optional", false)),
+                columns,
+                first.framing());
+    }
+
+    /** The first parser's types do not apply to fields that the second takes over. */
+    private static List<String> capturedFields(ParserDefinition.Patterns parser) {
+        return parser.patterns().stream()
+                .flatMap(pattern -> pattern.captures() != null
+                        ? pattern.captures().stream().map(ParserDefinition.Capture::field)
+                        : Pattern.compile("\\(\\?<(\\w+)>")
+                                .matcher(pattern.text())
+                                .results()
+                                .map(name -> name.group(1)))
+                .toList();
+    }
+
+    private static Loaded readOne(YamlMap parser, List<String> common) {
+        Type type = parser.keyword("type", Type.REGEX);
+        parser.allowing(Stream.concat(common.stream(), keysOf(type).stream()).toArray(String[]::new));
+        return switch (type) {
+            case REGEX -> new Loaded(readRegex(parser), List.of());
+            case GROK -> GrokLoader.read(parser);
+            case DELIMITED -> new Loaded(readDelimited(parser), List.of());
+            case JSON ->
+                new Loaded(
+                        new ParserDefinition.Json(
+                                parser.location(),
+                                parser.find("max-depth")
+                                        .map(value -> value.integer(1, 500))
+                                        .orElse(64)),
+                        List.of());
+            case KEY_VALUE -> new Loaded(readKeyValue(parser), List.of());
+            case PRESET -> Presets.read(parser);
+            case NGINX -> LogFormat.read(parser, NginxFormat::read);
+            case APACHE -> LogFormat.read(parser, ApacheFormat::read);
         };
     }
 
-    private static ParserDefinition readPatterns(YamlMap parser) {
-        if (parser.find("pattern").isPresent() && parser.find("patterns").isPresent()) {
-            throw parser.location()
-                    .error("the parser has both 'pattern' and 'patterns'. Put them all under 'patterns'.");
-        }
-        List<YamlValue> patterns = parser.find("patterns")
-                .map(YamlValue::items)
-                .orElseGet(() -> List.of(parser.require("pattern", "'(?<level>\\w+) (?<message>.*)'")));
+    private static List<String> keysOf(Type type) {
+        return switch (type) {
+            case REGEX -> List.of("pattern", "patterns", "match", "case-insensitive", "dot-all");
+            case GROK ->
+                List.of(
+                        "pattern",
+                        "patterns",
+                        "match",
+                        "case-insensitive",
+                        "dot-all",
+                        "pattern-definitions",
+                        "patterns-dir");
+            case DELIMITED -> List.of("style", "fields-terminated-by", "header");
+            case JSON -> List.of("max-depth");
+            case KEY_VALUE -> List.of("pair-separator", "value-separator");
+            case PRESET -> List.of("name", "zone");
+            case NGINX, APACHE -> List.of("log-format");
+        };
+    }
+
+    private static ParserDefinition readRegex(YamlMap parser) {
+        List<YamlValue> patterns = parser.oneOrList("pattern", "patterns", "'(?<level>\\w+) (?<message>.*)'");
         return new ParserDefinition.Patterns(
                 parser.location(),
-                patterns.stream()
-                        .map(value -> new ParserDefinition.PatternText(value.location(), value.text()))
-                        .toList(),
-                parser.keyword("match", ParserDefinition.Match.WHOLE),
-                parser.bool("case-insensitive", false),
-                parser.bool("dot-all", false));
+                patterns.stream().map(ParserDefinition.PatternText::of).toList(),
+                parser.keyword("match", Match.WHOLE),
+                readFlags(parser),
+                false);
+    }
+
+    static int readFlags(YamlMap parser) {
+        return (parser.bool("case-insensitive", false) ? Pattern.CASE_INSENSITIVE : 0)
+                | (parser.bool("dot-all", false) ? Pattern.DOTALL : 0);
     }
 
     private static ParserDefinition readDelimited(YamlMap parser) {
         parser.keyword("style", Style.CSV);
         return new ParserDefinition.Delimited(
-                parser.location(),
-                parser.find("fields-terminated-by")
-                        .map(ParserLoader::readSeparator)
-                        .orElse((byte) ','),
-                parser.bool("header", false));
+                parser.location(), readSeparator(parser, "fields-terminated-by", ','), parser.bool("header", false));
+    }
+
+    private static ParserDefinition readKeyValue(YamlMap parser) {
+        byte pairs = readSeparator(parser, "pair-separator", ' ');
+        byte values = readSeparator(parser, "value-separator", '=');
+        if (pairs == values) {
+            throw parser.location().error("'pair-separator' and 'value-separator' are the same. Change one.");
+        }
+        return new ParserDefinition.KeyValue(parser.location(), pairs, values);
+    }
+
+    private static byte readSeparator(YamlMap parser, String key, char fallback) {
+        return parser.find(key).map(ParserLoader::readSeparator).orElse((byte) fallback);
     }
 
     private static byte readSeparator(YamlValue value) {

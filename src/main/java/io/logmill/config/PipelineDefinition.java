@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A pipeline file's content, checked as far as is possible without compiling it or asking a store.
  *
  * @param columns empty when the file leaves them to the Kudu table or the parser
+ * @param envelopeField the field of a JSON envelope that holds the line; null for the usual ones
+ * @param offeredColumns what the parser knows of its fields' types
  * @param sinks empty when the file names none
  * @param deadLetterRetention null to keep them until they are replayed or deleted
  */
@@ -19,11 +21,14 @@ public record PipelineDefinition(
         Charset charset,
         InvalidText invalidText,
         Framing framing,
+        @Nullable String envelopeField,
         ParserDefinition parser,
+        List<ColumnDefinition> offeredColumns,
         List<ColumnDefinition> columns,
         Policies policies,
         List<SinkDefinition> sinks,
-        @Nullable Duration deadLetterRetention) {
+        @Nullable Duration deadLetterRetention,
+        List<TestDefinition> tests) {
 
     /**
      * What the pipeline reads from Kafka.
@@ -31,15 +36,21 @@ public record PipelineDefinition(
      * @param bufferTopic the one of the topics that HTTP batches go through instead of the spool
      */
     public record Kafka(
-            List<String> topics, String group, @Nullable String bufferTopic) {}
+            List<String> topics, String group, @Nullable String bufferTopic, ValueFormat format) {}
+
+    public enum ValueFormat {
+        TEXT,
+        JSON
+    }
 
     public enum InvalidText {
         REPLACE,
         REJECT
     }
 
-    public enum Framing {
-        LINES,
-        WHOLE
+    /** A table's column, read as the parser's column of that name is. */
+    public ColumnDefinition withOffered(ColumnDefinition column) {
+        ColumnDefinition offered = ColumnDefinition.named(column.column().name(), offeredColumns);
+        return offered == null ? column : offered.as(column.location(), column.column());
     }
 }

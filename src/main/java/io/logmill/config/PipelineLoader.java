@@ -2,7 +2,6 @@ package io.logmill.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.logmill.config.PipelineDefinition.Framing;
 import io.logmill.config.PipelineDefinition.InvalidText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -63,11 +62,11 @@ public final class PipelineLoader {
         if (!isValidName(name)) {
             throw new ConfigException(file + ": the file's name is the pipeline's name. " + NAME_RULE);
         }
-        YamlMap root = new YamlValue(file.toString(), "the pipeline", compose(file.toString(), content))
-                .map()
+        YamlMap root = readRoot(file.toString(), content)
                 .allowing(
                         "kafka",
                         "buffer",
+                        "envelope",
                         "charset",
                         "invalid-text",
                         "framing",
@@ -76,20 +75,35 @@ public final class PipelineLoader {
                         "policies",
                         "on-reject",
                         "sinks",
-                        "dead-letter-retention");
+                        "dead-letter-retention",
+                        "tests");
+        ParserLoader.Loaded parser = ParserLoader.read(
+                root.require("parser", "{type: regex, pattern: '(?<line>.*)'}").map());
         return new PipelineDefinition(
                 name,
                 root.location(),
                 KafkaLoader.read(root, name),
                 root.find("charset").map(PipelineLoader::readCharset).orElse(UTF_8),
                 root.keyword("invalid-text", InvalidText.REPLACE),
-                root.find("framing").map(PipelineLoader::readFraming).orElse(Framing.LINES),
-                ParserLoader.read(root.require("parser", "{type: regex, pattern: '(?<line>.*)'}")
-                        .map()),
-                ColumnLoader.read(root.items("columns")),
+                root.find("framing")
+                        .map(value -> Framing.read(value, parser.framing()))
+                        .orElse(parser.framing()),
+                root.map("envelope")
+                        .allowing("field")
+                        .find("field")
+                        .map(YamlValue::text)
+                        .orElse(null),
+                parser.definition(),
+                parser.columns(),
+                ColumnLoader.read(root.items("columns"), parser.columns()),
                 readPolicies(root),
                 SinkLoader.read(root.map("sinks")),
-                root.find("dead-letter-retention").map(YamlValue::duration).orElse(null));
+                root.find("dead-letter-retention").map(YamlValue::duration).orElse(null),
+                root.items("tests").stream().map(TestDefinition::read).toList());
+    }
+
+    static YamlMap readRoot(String file, byte[] content) {
+        return new YamlValue(file, "the pipeline", compose(file, content)).map();
     }
 
     private static Node compose(String file, byte[] content) {
@@ -123,12 +137,6 @@ public final class PipelineLoader {
         } catch (IllegalArgumentException e) {
             throw value.invalid("Use a charset that Java knows, such as UTF-8, ISO-8859-1, windows-1252 or UTF-16.");
         }
-    }
-
-    private static Framing readFraming(YamlValue value) {
-        return value.isScalar()
-                ? value.keyword(Framing.class)
-                : value.map().allowing("type").keyword("type", Framing.LINES);
     }
 
     private static Policies readPolicies(YamlMap root) {

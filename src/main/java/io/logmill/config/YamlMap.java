@@ -68,6 +68,16 @@ final class YamlMap {
                         .error(owner.key() + " needs the key '" + key + "'. Add it, as in " + key + ": " + example));
     }
 
+    /** The values of whichever of the two keys is there. */
+    List<YamlValue> oneOrList(String single, String plural, String example) {
+        if (find(single).isPresent() && find(plural).isPresent()) {
+            throw location()
+                    .error("the " + owner.key() + " has both '" + single + "' and '" + plural
+                            + "'. Put them all under '" + plural + "'.");
+        }
+        return find(plural).map(YamlValue::items).orElseGet(() -> List.of(require(single, example)));
+    }
+
     boolean bool(String key, boolean fallback) {
         return find(key).map(YamlValue::bool).orElse(fallback);
     }

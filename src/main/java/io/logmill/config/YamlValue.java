@@ -14,6 +14,7 @@ import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /** The value of one key. Scalars are read from their text, so YAML never turns "no" or "010" into something else. */
 record YamlValue(String file, String key, Node node) {
@@ -40,6 +41,14 @@ record YamlValue(String file, String key, Node node) {
         return node instanceof ScalarNode scalar
                 && scalar.isPlain()
                 && scalar.getValue().isEmpty();
+    }
+
+    boolean isNull() {
+        return node.getTag().equals(Tag.NULL);
+    }
+
+    boolean isEmptyList() {
+        return node instanceof SequenceNode list && list.getValue().isEmpty();
     }
 
     String textOrEmpty() {

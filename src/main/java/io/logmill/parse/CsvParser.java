@@ -7,11 +7,13 @@ import io.logmill.api.Fields;
 import io.logmill.api.Parser;
 import io.logmill.api.RecordEnds;
 import io.logmill.api.RecordParser;
+import io.logmill.api.RecordParser.Result;
 import io.logmill.config.ParserDefinition;
 import io.logmill.row.Excerpt;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +46,8 @@ final class CsvParser implements Parser {
     }
 
     @Override
-    public RecordParser open(List<FieldReference> fields) {
-        return new Session(fields);
+    public Supplier<RecordParser> bind(List<FieldReference> fields) {
+        return () -> new Session(fields);
     }
 
     private final class Session implements RecordParser {

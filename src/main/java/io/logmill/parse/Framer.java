@@ -1,39 +1,42 @@
 package io.logmill.parse;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.logmill.api.BatchHandler;
 import io.logmill.api.RecordEnds;
-import io.logmill.config.PipelineDefinition.Framing;
+import io.logmill.config.Framing;
+import io.logmill.config.PipelineDefinition;
+import io.logmill.regex.Regex;
 import io.logmill.row.Message;
-import io.logmill.row.Payload;
 import io.logmill.row.RecordBatch;
-import io.logmill.row.SpillBuffer;
+import java.io.Flushable;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.ByteBuffer;
-import java.nio.charset.Charset;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts messages into batches of records, holding only one batch in memory however large a message is. */
 public final class Framer {
-    private static final Map<Charset, Boolean> EXTENDS_ASCII = new ConcurrentHashMap<>();
-
     private final Framing framing;
-    private final RecordEnds recordEnds;
-    private final Charset defaultCharset;
-    private final int maxRecordBytes;
+    private final @Nullable Regex recordStart;
+    private final MessageReader.Settings settings;
 
-    public Framer(Framing framing, RecordEnds recordEnds, Charset defaultCharset, int maxRecordBytes) {
-        this.framing = framing;
-        this.recordEnds = recordEnds;
-        this.defaultCharset = defaultCharset;
-        this.maxRecordBytes = maxRecordBytes;
+    /** Throws {@link ConfigException} if the pattern that starts a record is wrong. */
+    public Framer(PipelineDefinition definition, RecordEnds recordEnds, Set<String> headersInUse, int maxRecordBytes) {
+        Framing.Multiline multiline = definition.framing().multiline();
+        String lineField = definition.envelopeField();
+        this.framing = definition.framing();
+        this.recordStart = multiline == null ? null : FieldPattern.compile(multiline.start(), 0);
+        this.settings = new MessageReader.Settings(
+                framing.type() == Framing.Type.WHOLE,
+                multiline == null ? recordEnds : RecordEnds.AT_EVERY_LINE,
+                definition.charset(),
+                new Envelopes(
+                        lineField, lineField == null && definition.parser().readsJson(), headersInUse),
+                maxRecordBytes);
     }
 
     public void frame(List<Message> messages, BatchHandler<RecordBatch> handler) throws IOException {
@@ -41,85 +44,56 @@ public final class Framer {
         for (Message message : messages) {
             expectedBytes += message.payload().size();
         }
-        RecordBuffer records = new RecordBuffer(expectedBytes, maxRecordBytes, handler);
-        for (Message message : messages) {
-            frame(message, records);
+        RecordBuffer records = new RecordBuffer(expectedBytes, settings.maxRecordBytes(), handler);
+        try (MessageReader reader = new MessageReader(settings)) {
+            if (recordStart == null) {
+                for (Message message : messages) {
+                    reader.read(message, records, () -> {});
+                }
+            } else {
+                join(messages, reader, records, expectedBytes);
+            }
         }
         records.emit();
     }
 
-    private void frame(Message message, RecordBuffer records) throws IOException {
-        Charset declared = message.charset();
-        if (message.format() == Message.Format.JSON) {
-            records.begin(message, UTF_8, true);
-            JsonRecords.read(message.payload(), declared == null ? UTF_8 : declared, records);
-            return;
+    private void join(List<Message> messages, MessageReader reader, RecordBuffer records, long expectedBytes)
+            throws IOException {
+        LineJoiner joiner = new LineJoiner(
+                new RecordStarts(requireNonNull(recordStart)),
+                requireNonNull(framing.multiline()).maxLines(),
+                settings.maxRecordBytes(),
+                records);
+        RecordBuffer lines = new RecordBuffer(expectedBytes, settings.maxRecordBytes(), joiner);
+        Flushable endRecords = () -> {
+            lines.emit();
+            joiner.closeAll();
+        };
+        for (Message message : messages) {
+            reader.read(
+                    message,
+                    message.format().holdsLines() && message.payload().size() > 0 ? lines : records,
+                    endRecords);
         }
-        Charset charset = declared == null ? defaultCharset : declared;
-        if (charset.equals(UTF_8) || EXTENDS_ASCII.computeIfAbsent(charset, Framer::extendsAscii)) {
-            records.begin(message, charset, message.part().decoded());
-            cut(message.format(), message.payload(), records);
-            return;
-        }
-        // In UTF-16 and its like, a line break cannot be found without decoding.
-        try (SpillBuffer decoded = new SpillBuffer()) {
-            Writer utf8 = new OutputStreamWriter(decoded, UTF_8);
-            new InputStreamReader(message.payload().open(), charset).transferTo(utf8);
-            utf8.flush();
-            records.begin(message, UTF_8, true);
-            cut(message.format(), decoded.payload(), records);
-        }
+        endRecords.flush();
     }
 
-    private void cut(Message.Format format, Payload text, RecordBuffer records) throws IOException {
-        if (format == Message.Format.RECORD) {
-            records.addWhole(text);
-        } else if (format == Message.Format.FRAGMENT) {
-            records.addOversized(text);
-        } else if (format == Message.Format.RECORDS) {
-            addLengthPrefixed(text, records);
-        } else if (framing == Framing.WHOLE || text.size() == 0) {
-            records.addWhole(withoutFinalLineBreak(text));
-        } else {
-            records.addLines(text, recordEnds, lineBreakOf(text));
-        }
-    }
-
-    private static void addLengthPrefixed(Payload packed, RecordBuffer records) throws IOException {
-        for (long at = 0; at < packed.size(); ) {
-            long start = at + Integer.BYTES;
-            long length = start > packed.size()
-                    ? -1
-                    : ByteBuffer.wrap(packed.slice(at, start).toArray()).getInt();
-            if (length < 0 || start + length > packed.size()) {
-                // Not packed by us after all. It is kept, since failing here would stop the partition for ever.
-                records.addOversized(packed.slice(at, packed.size()));
-                return;
+    /** Under multi-line framing, tells whether a message begins with a line that begins a record. It serves one thread. */
+    public Predicate<Message> beginsRecord() {
+        RecordStarts starts = new RecordStarts(requireNonNull(recordStart));
+        return message -> {
+            List<Boolean> firstLines = new ArrayList<>();
+            RecordBuffer lines = new RecordBuffer(
+                    message.payload().size(),
+                    settings.maxRecordBytes(),
+                    batch -> firstLines.add(starts.isStart(batch, 0)));
+            try (MessageReader reader = new MessageReader(settings)) {
+                reader.read(message, lines, () -> {});
+                lines.emit();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-            at = start + length;
-            records.addWhole(packed.slice(start, at));
-        }
-    }
-
-    static Payload withoutFinalLineBreak(Payload text) throws IOException {
-        long end = text.size();
-        if (end > 0 && text.byteAt(end - 1) == '\n') {
-            end -= end > 1 && text.byteAt(end - 2) == '\r' ? 2 : 1;
-        }
-        return text.slice(0, end);
-    }
-
-    /** A lone CR is data, or a sender could forge lines with it, unless the text has no other line ends. */
-    private static byte lineBreakOf(Payload text) throws IOException {
-        boolean onlyCarriageReturns = text.byteAt(text.size() - 1) == '\r' && text.find((byte) '\n', 0) == text.size();
-        return onlyCarriageReturns ? (byte) '\r' : (byte) '\n';
-    }
-
-    private static boolean extendsAscii(Charset charset) {
-        byte[] ascii = new byte[128];
-        for (int i = 0; i < ascii.length; i++) {
-            ascii[i] = (byte) i;
-        }
-        return new String(ascii, charset).equals(new String(ascii, US_ASCII));
+            return !firstLines.isEmpty() && firstLines.get(0);
+        };
     }
 }

@@ -10,6 +10,12 @@ public final class Parsers {
     public static Parser create(ParserDefinition definition) {
         if (definition instanceof ParserDefinition.Delimited delimited) {
             return new CsvParser(delimited);
+        } else if (definition instanceof ParserDefinition.Json json) {
+            return new JsonFieldParser(json);
+        } else if (definition instanceof ParserDefinition.KeyValue pairs) {
+            return new KeyValueParser(pairs);
+        } else if (definition instanceof ParserDefinition.Chain chain) {
+            return new ChainedParser(chain);
         }
         return new RegexParser((ParserDefinition.Patterns) definition);
     }

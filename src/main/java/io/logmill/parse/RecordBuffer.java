@@ -10,6 +10,7 @@ import io.logmill.row.Payload;
 import io.logmill.row.RecordBatch;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Copies records into the array of the current batch, and hands the batch on when it is full. */
@@ -21,6 +22,9 @@ final class RecordBuffer {
 
     /** A byte-order mark and CRLF, which surround a record without counting towards its size. */
     private static final int SURROUNDING_BYTES = 5;
+
+    /** What a map, or an entry of it, costs. */
+    private static final int HEADER_BYTES = 100;
 
     private final int maxRecordBytes;
     private final BatchHandler<RecordBatch> handler;
@@ -40,14 +44,50 @@ final class RecordBuffer {
 
     void begin(Message message, Charset charset, boolean decoded) {
         Message.Part part = message.part();
-        source = new RecordBatch.Source(
-                message.origin(), charset, decoded, part.headerLine(), message.format() == Message.Format.FRAGMENT);
-        index = part.firstIndex();
-        line = part.firstLine();
+        moveTo(
+                new RecordBatch.Source(message.origin(), charset, decoded, part.headerLine(), null),
+                part.firstIndex(),
+                part.firstLine());
+    }
+
+    /** Says where the next record stood. */
+    void moveTo(RecordBatch.Source next, long nextIndex, long nextLine) {
+        source = next;
+        index = nextIndex;
+        line = nextLine;
+    }
+
+    long nextIndex() {
+        return index;
+    }
+
+    /** Gives the next records the headers of their envelope. */
+    void useHeaders(Map<String, String> headers) throws IOException {
+        RecordBatch.Source last = requireNonNull(source);
+        if (!headers.equals(last.origin().headers())) {
+            source = new RecordBatch.Source(
+                    last.origin().withHeaders(headers), last.charset(), last.decoded(), last.headerLine(), null);
+            long bytes = HEADER_BYTES;
+            for (String value : headers.values()) {
+                bytes += HEADER_BYTES + value.length();
+            }
+            if (batch.addHeaderBytes(bytes) > 4 * BATCH_BYTES) {
+                startNewArray(used, BATCH_BYTES);
+            }
+        }
+    }
+
+    void addDefective(Payload bytes, RecordBatch.Defect defect) throws IOException {
+        RecordBatch.Source sound = requireNonNull(source);
+        source = new RecordBatch.Source(sound.origin(), sound.charset(), sound.decoded(), sound.headerLine(), defect);
+        addWhole(bytes);
+        source = sound;
     }
 
     void addWhole(Payload record) throws IOException {
-        if (record.size() > maxRecordBytes + SURROUNDING_BYTES) {
+        // A fragment must keep even a byte-order mark.
+        if (record.size() > maxRecordBytes + SURROUNDING_BYTES
+                || requireNonNull(source).fragment()) {
             addOversized(record);
             return;
         }
@@ -77,7 +117,7 @@ final class RecordBuffer {
             } else if (tooLong) {
                 long from = loaded - (used - start);
                 loaded = Math.min(text.size(), text.find(lineBreak, from + longest) + 1);
-                addOversized(Framer.withoutFinalLineBreak(text.slice(from, loaded)));
+                addOversized(Utf8Text.withoutFinalLineBreak(text.slice(from, loaded)));
                 used = start;
             } else {
                 if (used == data.length) {

@@ -4,67 +4,67 @@ import io.logmill.api.FieldReference;
 import io.logmill.api.Fields;
 import io.logmill.api.Parser;
 import io.logmill.api.RecordParser;
+import io.logmill.api.RecordParser.Result;
 import io.logmill.config.ParserDefinition;
 import io.logmill.config.ParserDefinition.Match;
 import io.logmill.regex.ByteMatcher;
-import io.logmill.regex.Regex;
-import io.logmill.row.Excerpt;
+import io.logmill.regex.Mismatch;
 import java.util.List;
-import java.util.regex.PatternSyntaxException;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Takes a record's fields from the groups of the first pattern that matches it. */
 final class RegexParser implements Parser {
-    private final List<Regex> patterns;
+    private static final String UNNAMED_PREFIX = "group_";
+
+    private final List<FieldPattern> patterns;
     private final Match match;
+    private final boolean emptyIsNull;
     private final List<String> groupNames;
     private final int mostGroups;
 
     RegexParser(ParserDefinition.Patterns definition) {
         this.patterns = definition.patterns().stream()
-                .map(pattern -> compile(pattern, definition))
+                .map(pattern -> new FieldPattern(pattern, definition.flags()))
                 .toList();
         this.match = definition.match();
+        this.emptyIsNull = definition.emptyIsNull();
         this.groupNames = patterns.stream()
-                .flatMap(regex -> regex.namedGroups().keySet().stream())
+                .flatMap(pattern -> pattern.fieldNames().stream())
                 .distinct()
                 .toList();
-        this.mostGroups = patterns.stream().mapToInt(Regex::groupCount).max().orElse(0);
-    }
-
-    private static Regex compile(ParserDefinition.PatternText pattern, ParserDefinition.Patterns options) {
-        try {
-            return Regex.compile(pattern.text(), options.caseInsensitive(), options.dotAll());
-        } catch (PatternSyntaxException e) {
-            int at = Math.max(0, Math.min(e.getIndex(), pattern.text().length()));
-            throw pattern.location()
-                    .error("the pattern " + Excerpt.quote(pattern.text()) + " is not valid: "
-                            + e.getDescription() + ", at character " + (at + 1) + ". Correct it; the syntax is that of "
-                            + "java.util.regex, and between single quotes a backslash is written once.");
-        }
+        this.mostGroups = patterns.stream()
+                .mapToInt(pattern -> pattern.regex().groupCount())
+                .max()
+                .orElse(0);
     }
 
     @Override
     public List<String> fieldNames() {
         return groupNames.isEmpty()
                 ? IntStream.rangeClosed(1, mostGroups)
-                        .mapToObj(n -> "group_" + n)
+                        .mapToObj(n -> UNNAMED_PREFIX + n)
                         .toList()
                 : groupNames;
     }
 
     @Override
     public boolean maySupply(FieldReference field) {
-        return patterns.stream().anyMatch(regex -> groupOf(field, regex) >= 0);
+        return patterns.stream().anyMatch(pattern -> groupsOf(field, pattern).length > 0);
     }
 
     /** Where no group has a name, groups fill the columns in order, as in Hive's RegexSerDe. */
-    private int groupOf(FieldReference field, Regex regex) {
-        int number = groupNames.isEmpty() && field.position() > 0 ? field.position() : field.number();
-        if (number >= 0) {
-            return number <= regex.groupCount() ? number : -1;
+    private int[] groupsOf(FieldReference field, FieldPattern pattern) {
+        int number = field.number();
+        if (groupNames.isEmpty() && fieldNames().contains(field.name())) {
+            number = fieldNames().indexOf(field.name()) + 1;
+        } else if (groupNames.isEmpty() && field.position() > 0) {
+            number = field.position();
         }
-        return regex.namedGroups().getOrDefault(field.name(), -1);
+        if (number < 0 || (number > 0 && pattern.isTranslated())) {
+            return pattern.groupsOf(field.name());
+        }
+        return number <= pattern.regex().groupCount() ? new int[] {number} : new int[0];
     }
 
     @Override
@@ -73,23 +73,34 @@ final class RegexParser implements Parser {
     }
 
     @Override
-    public RecordParser open(List<FieldReference> fields) {
-        return new Session(fields);
+    public List<String> engines() {
+        return patterns.stream().map(pattern -> pattern.regex().engine()).toList();
+    }
+
+    @Override
+    public Supplier<RecordParser> bind(List<FieldReference> fields) {
+        int[][][] groups = patterns.stream()
+                .map(pattern ->
+                        fields.stream().map(field -> groupsOf(field, pattern)).toArray(int[][]::new))
+                .toArray(int[][][]::new);
+        return () -> new Session(groups);
     }
 
     private final class Session implements RecordParser {
         private final ByteMatcher[] matchers =
-                patterns.stream().map(Regex::matcher).toArray(ByteMatcher[]::new);
-        private final int[][] groupOfField;
+                patterns.stream().map(pattern -> pattern.regex().matcher()).toArray(ByteMatcher[]::new);
+
+        /** By pattern and field. */
+        private final int[][][] groups;
+
         private int current;
         private ByteMatcher.Result last = ByteMatcher.Result.NO_MATCH;
+        private byte[] record = new byte[0];
+        private int recordStart;
+        private int recordEnd;
 
-        Session(List<FieldReference> fields) {
-            this.groupOfField = patterns.stream()
-                    .map(regex -> fields.stream()
-                            .mapToInt(field -> groupOf(field, regex))
-                            .toArray())
-                    .toArray(int[][]::new);
+        Session(int[][][] groups) {
+            this.groups = groups;
         }
 
         @Override
@@ -104,6 +115,9 @@ final class RegexParser implements Parser {
                     return report(fields);
                 }
             }
+            record = text;
+            recordStart = start;
+            recordEnd = end;
             return Result.NONE;
         }
 
@@ -121,13 +135,15 @@ final class RegexParser implements Parser {
                 return Result.LIMIT;
             }
             ByteMatcher matcher = matchers[current];
-            int[] groups = groupOfField[current];
-            for (int field = 0; field < groups.length; field++) {
-                int start = groups[field] < 0 ? -1 : matcher.start(groups[field]);
-                if (start < 0) {
-                    fields.setNull(field);
-                } else {
-                    fields.set(field, start, matcher.end(groups[field]));
+            int[][] groupsOfField = groups[current];
+            for (int field = 0; field < groupsOfField.length; field++) {
+                fields.setNull(field);
+                for (int group : groupsOfField[field]) {
+                    int start = matcher.start(group);
+                    if (start >= 0 && (!emptyIsNull || matcher.end(group) > start)) {
+                        fields.set(field, start, matcher.end(group));
+                        break;
+                    }
                 }
             }
             return Result.ROW;
@@ -142,10 +158,25 @@ final class RegexParser implements Parser {
                 case STACK_LIMIT ->
                     "the pattern overflowed the stack on this record; "
                             + "repeat a character class instead of a group, or make the repeat possessive, as in (?:a|b)*+";
-                case MATCH, NO_MATCH ->
-                    (matchers.length == 1 ? "the pattern does not match " : "no pattern matches ")
-                            + (match == Match.WHOLE ? "the whole record" : "anywhere in the record");
+                case MATCH, NO_MATCH -> explainMismatch();
             };
+        }
+
+        /** The matchers noted their farthest failure as they went, so this matches nothing again. */
+        private String explainMismatch() {
+            int best = 0;
+            Mismatch farthest = matchers[0].mismatch();
+            for (int pattern = 1; pattern < matchers.length; pattern++) {
+                Mismatch other = matchers[pattern].mismatch();
+                if (other.started() == farthest.started() ? other.position() > farthest.position() : other.started()) {
+                    best = pattern;
+                    farthest = other;
+                }
+            }
+            return (matchers.length == 1
+                            ? "the pattern "
+                            : "no pattern matches; pattern " + (best + 1) + " got farthest and ")
+                    + patterns.get(best).describe(farthest, record, recordStart, recordEnd);
         }
 
         @Override

@@ -3,14 +3,13 @@ package io.logmill.pipeline;
 import io.logmill.api.BatchHandler;
 import io.logmill.api.FieldReference;
 import io.logmill.api.Parser;
+import io.logmill.api.RecordParser;
 import io.logmill.config.ColumnDefinition;
-import io.logmill.config.Location;
 import io.logmill.config.Metadata;
 import io.logmill.config.PipelineDefinition;
 import io.logmill.config.Policies;
 import io.logmill.parse.Framer;
 import io.logmill.parse.Parsers;
-import io.logmill.row.Column;
 import io.logmill.row.DataType;
 import io.logmill.row.Excerpt;
 import io.logmill.row.Message;
@@ -21,8 +20,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** A compiled pipeline. It is immutable, and any number of threads may run it at once. */
 public final class Pipeline {
@@ -33,7 +34,8 @@ public final class Pipeline {
     private final List<ColumnDefinition> columns;
     private final Schema schema;
     private final List<FieldReference> fields = new ArrayList<>();
-    private final int[] fieldOfColumn;
+    private final int[][] fieldsOfColumn;
+    private final Supplier<RecordParser> recordParsers;
     private final List<String> warnings = new ArrayList<>();
     private final Set<String> headersInUse = new HashSet<>();
 
@@ -46,48 +48,42 @@ public final class Pipeline {
     public Pipeline(PipelineDefinition definition, List<ColumnDefinition> columns, int maxRecordBytes) {
         this.definition = definition;
         this.parser = Parsers.create(definition.parser());
-        this.framer = new Framer(definition.framing(), parser.recordEnds(), definition.charset(), maxRecordBytes);
+
         this.maxRecordBytes = maxRecordBytes;
-        this.columns = columns.isEmpty() ? fieldsAsStrings(definition, parser) : List.copyOf(columns);
+        this.columns = columns.isEmpty() ? DefaultColumns.of(definition, parser) : List.copyOf(columns);
         this.schema =
                 new Schema(this.columns.stream().map(ColumnDefinition::column).toList());
-        this.fieldOfColumn = new int[schema.size()];
+        this.fieldsOfColumn = new int[schema.size()][];
         int position = 0;
         for (int i = 0; i < schema.size(); i++) {
             ColumnDefinition column = this.columns.get(i);
             Metadata metadata = column.metadata();
-            fieldOfColumn[i] = metadata == null ? bind(column, ++position) : -1;
+            fieldsOfColumn[i] = metadata == null ? bind(column, ++position) : new int[0];
             if (metadata != null && metadata.kind() == Metadata.Kind.HEADER) {
                 headersInUse.add(metadata.header());
             }
         }
+        this.recordParsers = parser.bind(fields);
+        this.framer = new Framer(definition, parser.recordEnds(), headersInUse, maxRecordBytes);
     }
 
-    private static List<ColumnDefinition> fieldsAsStrings(PipelineDefinition definition, Parser parser) {
-        Location location = definition.parser().location();
-        List<String> names = parser.fieldNames();
-        if (names.isEmpty()) {
-            throw location.error("the parser names no fields, so the pipeline has no columns. "
-                    + "Add a list such as columns: [{name: id, type: int64}], or named groups to the pattern.");
-        }
-        if (names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count() < names.size()) {
-            throw location.error(
-                    "two of the groups " + names + " differ only in letter case, which Hive ignores. Rename one.");
-        }
-        return names.stream()
-                .map(name -> ColumnDefinition.plain(location, new Column(name, DataType.STRING, false)))
+    /** Returns the places of the column's fields; none if nothing feeds it and the policy allows that. */
+    private int[] bind(ColumnDefinition column, int position) {
+        List<FieldReference> wanted = column.fields().stream()
+                .map(name -> new FieldReference(name, column.from().isEmpty() ? position : 0))
                 .toList();
+        for (FieldReference field : wanted) {
+            if (!parser.maySupply(field)) {
+                reportUnfed(column, field);
+                return new int[0];
+            }
+        }
+        fields.addAll(wanted);
+        return IntStream.range(fields.size() - wanted.size(), fields.size()).toArray();
     }
 
-    /** Returns the column's place among the fields, or -1 if nothing feeds it and the policy allows that. */
-    private int bind(ColumnDefinition column, int position) {
+    private void reportUnfed(ColumnDefinition column, FieldReference field) {
         String name = column.column().name();
-        FieldReference field =
-                column.from() == null ? new FieldReference(name, position) : new FieldReference(column.from(), 0);
-        if (parser.maySupply(field)) {
-            fields.add(field);
-            return fields.size() - 1;
-        }
         String problem = "nothing feeds the column '" + name + "': the parser has no field "
                 + Excerpt.quote(field.name())
                 + (parser.fieldNames().isEmpty() ? "" : ", only " + String.join(", ", parser.fieldNames())) + ". ";
@@ -105,7 +101,6 @@ public final class Pipeline {
         if (policy == Policies.Action.WARN) {
             warnings.add(column.location() + ": " + problem + "It stays unset.");
         }
-        return -1;
     }
 
     /**
@@ -122,6 +117,11 @@ public final class Pipeline {
     /** Cuts a message into records without parsing them. */
     public void frame(Message message, BatchHandler<RecordBatch> handler) throws IOException {
         framer.frame(List.of(message), handler);
+    }
+
+    /** See {@link Framer#beginsRecord}. */
+    public Predicate<Message> beginsRecord() {
+        return framer.beginsRecord();
     }
 
     /** The same pipeline, refusing the records that are longer than this too. */
@@ -167,6 +167,11 @@ public final class Pipeline {
         return parser.patternCount();
     }
 
+    /** For each pattern, what runs it. */
+    public List<String> engines() {
+        return parser.engines();
+    }
+
     /** Whether a refused record stops its batch or partition instead of becoming a dead letter. */
     public boolean stopsOnReject() {
         return definition.policies().onReject() == Policies.OnReject.STOP;
@@ -190,8 +195,12 @@ public final class Pipeline {
         return fields;
     }
 
-    int fieldOfColumn(int column) {
-        return fieldOfColumn[column];
+    int[] fieldsOfColumn(int column) {
+        return fieldsOfColumn[column];
+    }
+
+    RecordParser openParser() {
+        return recordParsers.get();
     }
 
     int maxRecordBytes() {

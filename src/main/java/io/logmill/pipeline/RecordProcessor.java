@@ -8,6 +8,7 @@ import io.logmill.config.PipelineDefinition;
 import io.logmill.config.Policies;
 import io.logmill.row.Bytes;
 import io.logmill.row.DeadLetter;
+import io.logmill.row.Origin;
 import io.logmill.row.Reason;
 import io.logmill.row.RecordBatch;
 import io.logmill.row.RowBatch;
@@ -30,12 +31,12 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
     private final RecordText text = new RecordText();
     private final Tally tally;
     private final RowFiller filler;
-    private RecordBatch.@Nullable Source currentMessage;
+    private @Nullable Origin currentMessage;
 
     RecordProcessor(Pipeline pipeline, BatchHandler<ParsedBatch> handler) {
         this.pipeline = pipeline;
         this.handler = handler;
-        this.parser = pipeline.parser().open(pipeline.fields());
+        this.parser = pipeline.openParser();
         this.fields = new Fields(pipeline.fields().size());
         this.tally = new Tally(pipeline.patternCount(), pipeline.schema().size());
         this.filler = new RowFiller(pipeline, parser, fields, text, tally);
@@ -64,17 +65,16 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Each message has its own instance.
     private boolean isCurrentMessage(RecordBatch.Source source) {
-        return source == currentMessage;
+        return source.origin().isSameMessage(currentMessage);
     }
 
     /** Returns the header that the record stood under, or that it is if it is the first. */
     private @Nullable String process(RowBatch rows, int record, List<DeadLetter> deadLetters) throws IOException {
         RecordBatch records = rows.records();
         if (!isCurrentMessage(records.source(record))) {
-            currentMessage = records.source(record);
-            parser.beginMessage(currentMessage.headerLine());
+            currentMessage = records.source(record).origin();
+            parser.beginMessage(records.source(record).headerLine());
         }
         String header = parser.headerLine();
         int firstRow = rows.size();
@@ -98,12 +98,9 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
     /** Either counts the record's outcome, or returns why it must become a dead letter. */
     private @Nullable Refusal parse(RowBatch rows, int record) throws IOException {
         RecordBatch records = rows.records();
-        if (records.source(record).fragment()) {
-            return new Refusal(
-                    Reason.RECORD_TOO_LARGE,
-                    "this is a piece of a record that was too large for the pipeline or for one message of "
-                            + "its Kafka buffer; the pieces have the same receive time and index",
-                    null);
+        RecordBatch.Defect defect = records.source(record).defect();
+        if (defect != null) {
+            return new Refusal(defect.reason(), defect.message(), null);
         }
         if (records.isOversized(record)) {
             return new Refusal(

@@ -7,7 +7,9 @@ import io.logmill.api.RecordParser;
 import io.logmill.config.ColumnDefinition;
 import io.logmill.config.Metadata;
 import io.logmill.config.Policies;
+import io.logmill.row.Bytes;
 import io.logmill.row.Column;
+import io.logmill.row.ColumnVector;
 import io.logmill.row.DataType;
 import io.logmill.row.Excerpt;
 import io.logmill.row.Micros;
@@ -21,6 +23,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the columns of one row from the parser's fields and the record's metadata, under the column policies. */
@@ -34,25 +37,30 @@ final class RowFiller {
     private final RecordText text;
     private final Tally tally;
     private final Target[] targets;
+    private final Unescaper unescaper = new Unescaper();
+    private byte[] joined = new byte[0];
     private long bytesWritten;
+    private long receivedMicros;
 
     private static final class Target {
         final int index;
-        final int field;
+        final int[] fields;
+        final boolean unescape;
         final Column column;
         final @Nullable Metadata metadata;
         final ZoneId zone;
         final ValueConverter converter;
         final byte[][] nullTokens;
 
-        Target(Pipeline pipeline, int index) {
+        Target(Pipeline pipeline, int index, LongSupplier receivedMicros) {
             ColumnDefinition definition = pipeline.columns().get(index);
             this.index = index;
-            this.field = pipeline.fieldOfColumn(index);
+            this.fields = pipeline.fieldsOfColumn(index);
+            this.unescape = definition.unescape();
             this.column = definition.column();
             this.metadata = definition.metadata();
             this.zone = definition.timeFormat().zone();
-            this.converter = ValueConverter.forType(column.type(), definition.timeFormat());
+            this.converter = ValueConverter.forType(column.type(), definition.timeFormat(), receivedMicros);
             List<String> tokens = new ArrayList<>(definition.nullIf());
             if (pipeline.parser().readsEmptyAsNull()
                     && !column.type().isText()
@@ -71,7 +79,7 @@ final class RowFiller {
         this.text = text;
         this.tally = tally;
         this.targets = new Target[pipeline.schema().size()];
-        Arrays.setAll(targets, index -> new Target(pipeline, index));
+        Arrays.setAll(targets, index -> new Target(pipeline, index, () -> receivedMicros));
     }
 
     /** About how much memory all rows so far have taken. */
@@ -82,6 +90,7 @@ final class RowFiller {
     /** Adds a row, or leaves it half done and says why the record is refused. */
     @Nullable
     Refusal addRow(RowBatch rows, int record, int match) {
+        receivedMicros = rows.records().source(record).origin().receivedMicros();
         for (Target target : targets) {
             Refusal refusal = target.metadata == null
                     ? addField(target, rows, record)
@@ -96,23 +105,44 @@ final class RowFiller {
     }
 
     private @Nullable Refusal addField(Target target, RowBatch rows, int record) {
-        int field = target.field;
-        if (field < 0) {
+        if (target.fields.length == 0) {
             rows.vector(target.index).appendUnset();
             return null;
         }
-        if (fields.isMissing(field)) {
-            return misfit(
-                    target,
-                    rows,
-                    record,
-                    policies.missingColumn(),
-                    Reason.MISSING_COLUMN,
-                    parser.explainMissing(field));
+        for (int field : target.fields) {
+            if (fields.isMissing(field)) {
+                return misfit(
+                        target,
+                        rows,
+                        record,
+                        policies.missingColumn(),
+                        Reason.MISSING_COLUMN,
+                        parser.explainMissing(field));
+            }
         }
+        if (target.fields.length > 1) {
+            return addJoined(target, rows, record);
+        }
+        int field = target.fields[0];
         return fields.isNull(field)
                 ? addNull(target, rows)
                 : addText(target, rows, record, fields.text(), fields.start(field), fields.end(field));
+    }
+
+    private @Nullable Refusal addJoined(Target target, RowBatch rows, int record) {
+        int length = 0;
+        for (int field : target.fields) {
+            int size = fields.isNull(field) ? -1 : fields.end(field) - fields.start(field);
+            if (size >= 0) {
+                if (joined.length <= length + size) {
+                    joined = Arrays.copyOf(joined, 2 * (length + size + 1));
+                }
+                System.arraycopy(fields.text(), fields.start(field), joined, length, size);
+                length += size;
+                joined[length++] = ' ';
+            }
+        }
+        return length == 0 ? addNull(target, rows) : addText(target, rows, record, joined, 0, length - 1);
     }
 
     private @Nullable Refusal addMetadata(Target target, Metadata metadata, RowBatch rows, int record, int match) {
@@ -129,8 +159,18 @@ final class RowFiller {
             case INDEX -> addNumber(target, rows, record, records.index(record));
             case MATCH -> addNumber(target, rows, record, match);
             case KEY -> addString(target, rows, record, origin.key());
-            case HEADER -> addString(target, rows, record, origin.headers().get(metadata.header()));
+            case HEADER -> addHeader(target, rows, record, origin.headers().get(metadata.header()));
         };
+    }
+
+    private @Nullable Refusal addHeader(Target target, RowBatch rows, int record, @Nullable String value) {
+        if (value != null
+                && 3 * value.length() > Origin.MAX_HEADER_BYTES
+                && value.getBytes(UTF_8).length > Origin.MAX_HEADER_BYTES) {
+            return badValue(
+                    target, rows, record, Excerpt.quote(value) + " is longer than the 64 KB that a header may hold");
+        }
+        return addString(target, rows, record, value);
     }
 
     private @Nullable Refusal addTime(Target target, RowBatch rows, int record, long micros) {
@@ -171,18 +211,22 @@ final class RowFiller {
             }
         }
         bytesWritten += end - start;
-        String problem = target.converter.append(value, start, end, rows.vector(target.index));
-        if (problem == null) {
-            return null;
+        ColumnVector vector = rows.vector(target.index);
+        String problem;
+        if (target.unescape && Bytes.indexOf(value, start, end, (byte) '\\') >= 0) {
+            int length = unescaper.unescape(value, start, end);
+            problem = target.converter.append(unescaper.text(), 0, length, vector);
+        } else {
+            problem = target.converter.append(value, start, end, vector);
         }
+        return problem == null
+                ? null
+                : badValue(target, rows, record, Excerpt.quote(value, start, end) + " " + problem);
+    }
+
+    private @Nullable Refusal badValue(Target target, RowBatch rows, int record, String problem) {
         tally.countBadValue(target.index);
-        return misfit(
-                target,
-                rows,
-                record,
-                policies.badColumnValue(),
-                Reason.BAD_COLUMN_VALUE,
-                Excerpt.quote(value, start, end) + " " + problem);
+        return misfit(target, rows, record, policies.badColumnValue(), Reason.BAD_COLUMN_VALUE, problem);
     }
 
     private static @Nullable Refusal addNull(Target target, RowBatch rows) {

@@ -23,4 +23,7 @@ public interface ByteMatcher {
     int start(int group);
 
     int end(int group);
+
+    /** How far it got, after {@code NO_MATCH}. */
+    Mismatch mismatch();
 }

@@ -1,5 +1,6 @@
 package io.logmill.regex;
 
+import io.logmill.api.RecordParser.Result;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -47,5 +48,10 @@ final class JdkMatcher implements ByteMatcher {
     @Override
     public int end(int group) {
         return text.bytePosition(matcher.end(group));
+    }
+
+    @Override
+    public Mismatch mismatch() {
+        return new Mismatch(text.bytePosition(text.farthestRead()), false, 0, 0, "");
     }
 }

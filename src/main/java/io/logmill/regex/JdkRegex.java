@@ -10,7 +10,11 @@ final class JdkRegex implements Regex {
     private final Pattern pattern;
     private final Map<String, Integer> namedGroups;
 
-    JdkRegex(String source, int flags) {
+    private final String construct;
+
+    /** {@code construct} is what keeps the pattern from being compiled. */
+    JdkRegex(String source, int flags, String construct) {
+        this.construct = construct;
         GroupNames names = new GroupNames(source);
         try {
             this.pattern = Pattern.compile(names.rewritten(), flags);
@@ -33,5 +37,10 @@ final class JdkRegex implements Regex {
     @Override
     public ByteMatcher matcher() {
         return new JdkMatcher(pattern);
+    }
+
+    @Override
+    public String engine() {
+        return "java.util.regex, because the pattern has " + construct;
     }
 }

@@ -19,6 +19,7 @@ final class MeteredText implements CharSequence {
     private int start;
     private int length;
     private long stepsLeft;
+    private int farthestRead;
 
     /** Null while the text is ASCII, where a byte is a character. */
     private @Nullable String decoded;
@@ -37,6 +38,7 @@ final class MeteredText implements CharSequence {
         bytes = utf8;
         start = from;
         length = to - from;
+        farthestRead = 0;
         stepsLeft = Math.min(MAX_STEPS, BASE_STEPS + (STEPS_PER_BYTE + STEPS_PER_SQUARED_BYTE * length) * length);
         int seen = 0;
         for (int at = from; at < to; at++) {
@@ -65,6 +67,10 @@ final class MeteredText implements CharSequence {
         bytePositions[length] = position;
     }
 
+    int farthestRead() {
+        return farthestRead;
+    }
+
     /** Where a character begins in the array; -1 stays -1. */
     int bytePosition(int index) {
         if (index < 0) {
@@ -83,6 +89,7 @@ final class MeteredText implements CharSequence {
         if (--stepsLeft < 0) {
             throw new OutOfSteps();
         }
+        farthestRead = Math.max(farthestRead, index);
         return decoded == null ? (char) bytes[start + index] : decoded.charAt(index);
     }
 

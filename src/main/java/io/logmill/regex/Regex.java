@@ -8,10 +8,16 @@ public interface Regex {
     /**
      * Compiles a pattern whose group names may hold underscores.
      *
+     * @param flags those of {@link Pattern}
      * @throws PatternSyntaxException with a position in the pattern as it was given
      */
-    static Regex compile(String pattern, boolean caseInsensitive, boolean dotAll) {
-        return new JdkRegex(pattern, (caseInsensitive ? Pattern.CASE_INSENSITIVE : 0) | (dotAll ? Pattern.DOTALL : 0));
+    static Regex compile(String pattern, int flags) {
+        JdkRegex specification = new JdkRegex(pattern, flags, "");
+        try {
+            return new CompiledRegex(specification, pattern, flags);
+        } catch (UnsupportedPatternException e) {
+            return new JdkRegex(pattern, flags, String.valueOf(e.getMessage()));
+        }
     }
 
     int groupCount();
@@ -20,4 +26,7 @@ public interface Regex {
     Map<String, Integer> namedGroups();
 
     ByteMatcher matcher();
+
+    /** Which engine runs it, and why if that is not the compiled one. */
+    String engine();
 }

@@ -1,36 +1,56 @@
 package io.logmill.row;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.time.ZoneOffset;
 
-/**
- * A count of units since 1970, with an optional fraction.
- *
- * @param nanoDigits the unit is ten to this power nanoseconds
- */
-record EpochLayout(String name, int nanoDigits) implements TimeLayout {
-    private static final Pattern NUMBER = Pattern.compile("[+-]?+\\d{1,21}+(?:\\.\\d{1,18}+)?");
-
+/** A count of units since 1970, with an optional fraction. */
+final class EpochLayout extends TimeLayout {
     /** The year 10000. A later time is a count in a finer unit, and leaves the text to the next layout. */
-    private static final BigDecimal END_IN_MICROS = BigDecimal.valueOf(253_402_300_800L * Micros.PER_SECOND);
+    private static final long END_IN_MICROS = 253_402_300_800L * Micros.PER_SECOND;
+
+    private final String name;
+    private final int microDigits;
+
+    /** The unit is ten to the power {@code microDigits} microseconds. */
+    EpochLayout(String name, int microDigits) {
+        this.name = name;
+        this.microDigits = microDigits;
+    }
 
     @Override
-    public @Nullable ZonedDateTime parse(byte[] text, int start, int end, ZoneId zone) {
-        String number = new String(text, start, end - start, ISO_8859_1);
-        if (!NUMBER.matcher(number).matches()) {
-            return null;
+    boolean read(byte[] text, int start, int end, ZoneId columnZone, WrittenTime time) {
+        boolean negative = text[start] == '-';
+        int first = negative || text[start] == '+' ? start + 1 : start;
+        int point = Bytes.indexOf(text, first, end, (byte) '.');
+        if (first == end || point == first || point == end - 1) {
+            return false;
         }
-        BigDecimal micros =
-                new BigDecimal(number).scaleByPowerOfTen(nanoDigits - 3).setScale(0, RoundingMode.FLOOR);
-        return micros.abs().compareTo(END_IN_MICROS) < 0
-                ? Micros.toInstant(micros.longValue()).atZone(zone)
-                : null;
+        int wanted = (point < 0 ? end : point) - first + microDigits;
+        long micros = 0;
+        boolean hasRest = false;
+        for (int at = first; at < end || wanted > 0; at++) {
+            int digit = at < end ? text[at] - '0' : 0;
+            if (at == point) {
+                continue;
+            } else if (digit < 0 || digit > 9) {
+                return false;
+            } else if (wanted-- > 0) {
+                micros = micros * 10 + digit;
+            } else {
+                hasRest |= digit > 0;
+            }
+            if (micros >= END_IN_MICROS) {
+                return false;
+            }
+        }
+        Instant instant = Micros.toInstant(negative ? -micros - (hasRest ? 1 : 0) : micros);
+        ZoneOffset offset = columnZone instanceof ZoneOffset fixed
+                ? fixed
+                : columnZone.getRules().getOffset(instant);
+        time.set(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), offset), offset);
+        return true;
     }
 
     @Override

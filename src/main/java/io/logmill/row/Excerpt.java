@@ -15,7 +15,12 @@ public final class Excerpt {
     }
 
     public static String quote(byte[] utf8, int start, int end) {
-        return quote(new String(utf8, start, Math.min(end - start, 4 * QUOTED_CHARACTERS + 4), UTF_8));
+        return quote(utf8, start, end, QUOTED_CHARACTERS);
+    }
+
+    public static String quote(byte[] utf8, int start, int end, int maxCharacters) {
+        return "'" + of(new String(utf8, start, Math.min(end - start, 4 * maxCharacters + 4), UTF_8), maxCharacters)
+                + "'";
     }
 
     public static String of(String text, int maxCharacters) {

@@ -17,14 +17,28 @@ public record Message(
     public enum Format {
         /** Text that the pipeline's framing cuts into records. */
         TEXT,
-        /** A JSON array whose strings are the records. */
+        /** Strings or envelopes, in arrays or one after another. If it is malformed, none of it is read. */
         JSON,
+        /** The same on each line. A malformed line becomes a dead letter. */
+        JSON_LINES,
+        /** The same as a Kafka value. From where it is malformed, it becomes a dead letter. */
+        JSON_VALUE,
+        /** An envelope that became a dead letter. */
+        ENVELOPE,
+        /** An OpenTelemetry request to export logs. */
+        OTLP_PROTOBUF,
+        OTLP_JSON,
         /** Exactly one record. */
         RECORD,
         /** Records, each after its length as four bytes. */
         RECORDS,
         /** A piece of one record, which can only become a dead letter. */
-        FRAGMENT
+        FRAGMENT;
+
+        /** False if it holds records that were framed before. */
+        public boolean holdsLines() {
+            return this != RECORD && this != RECORDS && this != FRAGMENT && this != ENVELOPE;
+        }
     }
 
     /**

@@ -5,19 +5,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a request or Kafka message came from and when: the metadata that all of its records share. */
 public final class Origin {
+    /** The most that one header, or one field of an envelope, may hold. */
+    public static final int MAX_HEADER_BYTES = 64 * 1024;
+
     private final String stream;
     private final long receivedMicros;
     private final @Nullable String key;
     private final Map<String, String> headers;
-    private long offset;
+    private final Place place;
+
+    /** Shared by all origins of one message. */
+    private static final class Place {
+        long offset;
+    }
 
     /** Header names are in lower case. */
     public Origin(String stream, long offset, long receivedMicros, @Nullable String key, Map<String, String> headers) {
+        this(stream, new Place(), receivedMicros, key, headers);
+        place.offset = offset;
+    }
+
+    private Origin(String stream, Place place, long receivedMicros, @Nullable String key, Map<String, String> headers) {
         this.stream = stream;
-        this.offset = offset;
+        this.place = place;
         this.receivedMicros = receivedMicros;
         this.key = key;
         this.headers = headers;
+    }
+
+    /** The origin of a record of this message whose envelope brings its own headers. */
+    public Origin withHeaders(Map<String, String> own) {
+        return new Origin(stream, place, receivedMicros, key, own);
+    }
+
+    public boolean isSameMessage(@Nullable Origin other) {
+        return other != null && place == other.place;
     }
 
     public String stream() {
@@ -25,12 +47,12 @@ public final class Origin {
     }
 
     public long offset() {
-        return offset;
+        return place.offset;
     }
 
     /** A request is parsed before it is stored, so the spool names its offset late, though before any sink sees it. */
     public void assignOffset(long assigned) {
-        offset = assigned;
+        place.offset = assigned;
     }
 
     public long receivedMicros() {

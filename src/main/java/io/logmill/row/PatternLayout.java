@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.MonthDay;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -20,39 +21,54 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link DateTimeFormatter} pattern, resolved strictly so that 30 February is refused rather than moved. */
-final class PatternLayout implements TimeLayout {
+final class PatternLayout extends TimeLayout {
     private static final ZonedDateTime PROBE = ZonedDateTime.of(2025, 11, 23, 15, 45, 56, 0, ZoneId.of("Europe/Paris"));
 
+    /** Stands in for a missing year while the rest is resolved. It is a leap year, so that every day exists. */
+    private static final int ANY_YEAR = 2024;
+
     private final String pattern;
-    private final DateTimeFormatter formatter;
     private final Locale locale;
     private final boolean namesZone;
+    private final boolean hasYear;
+    private final DateTimeFormatter formatter;
+    private final @Nullable FixedLayout usual;
+    private final LooseSpelling loose;
+    private final DateTimeFormatter looseFormatter;
 
     PatternLayout(String pattern, Locale locale) {
+        String letters = pattern.replaceAll("'[^']*'", "");
         this.pattern = pattern;
         this.locale = locale;
-        this.namesZone = pattern.replaceAll("'[^']*'", "").contains("z");
+        this.namesZone = letters.contains("z");
+        this.hasYear = letters.matches("(?s).*[yuY].*");
         try {
-            this.formatter = new DateTimeFormatterBuilder()
-                    .parseCaseInsensitive()
-                    .appendPattern(pattern)
-                    // Strict resolution needs an era before it takes "yyyy" as the year.
-                    .parseDefaulting(ChronoField.ERA, 1)
-                    .toFormatter(locale)
-                    .withResolverStyle(ResolverStyle.STRICT);
+            this.formatter =
+                    strict(new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern), locale);
             requireWholeTime(formatter.parse(formatter.format(PROBE)));
+            this.loose = new LooseSpelling(pattern, locale);
+            this.looseFormatter = strict(loose.pattern(), locale);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new IllegalArgumentException(
                     e.getMessage() + ". Use a DateTimeFormatter pattern such as 'dd/MMM/yyyy:HH:mm:ss Z', or iso8601, "
                             + "epoch-seconds, epoch-millis, epoch-micros or epoch-nanos.",
                     e);
         }
+        this.usual = FixedLayout.of(pattern, locale);
+    }
+
+    private static DateTimeFormatter strict(DateTimeFormatterBuilder pattern, Locale locale) {
+        // Strict resolution needs an era before it takes "yyyy" as the year.
+        return pattern.parseDefaulting(ChronoField.ERA, 1).toFormatter(locale).withResolverStyle(ResolverStyle.STRICT);
     }
 
     /** Such patterns parse without complaint and then drop part of the time. */
-    private static void requireWholeTime(TemporalAccessor parsed) {
-        if (parsed.query(TemporalQueries.localDate()) == null) {
-            throw new DateTimeException("It needs a year (yyyy, not YYYY), a month (MM, not mm) and a day (dd)");
+    private void requireWholeTime(TemporalAccessor parsed) {
+        boolean hasDate = hasYear
+                ? parsed.query(TemporalQueries.localDate()) != null
+                : parsed.isSupported(ChronoField.MONTH_OF_YEAR) && parsed.isSupported(ChronoField.DAY_OF_MONTH);
+        if (!hasDate) {
+            throw new DateTimeException("It needs a month (MM, not mm) and a day (dd), and a year is yyyy, not YYYY");
         }
         boolean hasClockField =
                 Arrays.stream(ChronoField.values()).anyMatch(f -> f.isTimeBased() && parsed.isSupported(f));
@@ -62,21 +78,41 @@ final class PatternLayout implements TimeLayout {
     }
 
     @Override
-    public @Nullable ZonedDateTime parse(byte[] text, int start, int end, ZoneId zone) {
+    boolean read(byte[] text, int start, int end, ZoneId columnZone, WrittenTime time) {
+        if (usual != null && usual.read(text, start, end, time)) {
+            return true;
+        }
+        String written = new String(text, start, end - start, UTF_8);
+        return read(formatter, written, columnZone, time)
+                || read(looseFormatter, loose.respell(written), columnZone, time);
+    }
+
+    private boolean read(DateTimeFormatter reader, String written, ZoneId columnZone, WrittenTime time) {
         try {
-            String written = new String(text, start, end - start, UTF_8);
-            TemporalAccessor parsed = formatter.parse(written);
-            LocalDateTime local = LocalDate.from(parsed)
+            TemporalAccessor parsed = reader.parse(written);
+            LocalDateTime local = (hasYear
+                            ? LocalDate.from(parsed)
+                            : MonthDay.from(parsed).atYear(ANY_YEAR))
                     .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
             ZoneId offset = parsed.query(TemporalQueries.offset());
             ZoneId named = offset != null ? offset : parsed.query(TemporalQueries.zoneId());
             if (offset == null && named != null && namesZone) {
-                return ZoneNames.resolve(written, local, named, zone, locale);
+                named = ZoneNames.resolve(written, local, named, columnZone, locale);
+                if (named == null) {
+                    return false;
+                }
             }
-            return local.atZone(named == null ? zone : named);
+            time.set(local, named);
+            time.year = hasYear ? time.year : WrittenTime.NO_YEAR;
+            return true;
         } catch (DateTimeException misfit) {
-            return null;
+            return false;
         }
+    }
+
+    @Override
+    public TimeLayout in(Locale other) {
+        return new PatternLayout(pattern, other);
     }
 
     @Override

@@ -70,6 +70,16 @@ public final class Payload {
         }
     }
 
+    /** The same bytes, in memory if they are few. */
+    public Payload loaded() throws IOException {
+        return file != null && size <= 4 * SCAN_BYTES ? of(toArray()) : this;
+    }
+
+    /** A view of the bytes if they are in memory, or else null. */
+    public @Nullable ByteBuffer inMemory() {
+        return file == null ? ByteBuffer.wrap(array, (int) start, (int) size) : null;
+    }
+
     public byte byteAt(long position) throws IOException {
         return file == null
                 ? array[(int) (start + position)]
@@ -140,6 +150,13 @@ public final class Payload {
                 }
                 int count = (int) Math.min(length, size - position);
                 Payload.this.read(position, target, at, count);
+                position += count;
+                return count;
+            }
+
+            @Override
+            public long skip(long wanted) {
+                long count = Math.max(0, Math.min(wanted, size - position));
                 position += count;
                 return count;
             }

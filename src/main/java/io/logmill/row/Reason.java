@@ -10,6 +10,7 @@ public enum Reason {
     RECORD_TOO_LARGE,
     MATCH_LIMIT,
     INVALID_ENCODING,
+    BAD_ENVELOPE,
     SINK_REJECTED;
 
     private final String code = name().toLowerCase(Locale.ROOT);

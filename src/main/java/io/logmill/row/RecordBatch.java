@@ -11,21 +11,34 @@ public final class RecordBatch {
     private long[] numbers = new long[32];
     private Source[] sources = new Source[16];
     private int size;
+    private long headerBytes;
     private @Nullable Payload oversized;
 
     /**
-     * What the records of one message share.
+     * What neighbouring records of one message share.
      *
      * @param charset of the records' bytes
      * @param decoded whether the message was decoded as a whole, which left U+FFFD wherever it was invalid
-     * @param fragment whether the message is a piece of a record that was too large to keep in one
+     * @param defect what keeps the bytes from being parsed, or null
      */
     public record Source(
             Origin origin,
             Charset charset,
             boolean decoded,
             @Nullable String headerLine,
-            boolean fragment) {}
+            @Nullable Defect defect) {
+        public boolean fragment() {
+            return Defect.FRAGMENT.equals(defect);
+        }
+    }
+
+    /** Why bytes are not a record. They can only become a dead letter. */
+    public record Defect(Reason reason, String message) {
+        public static final Defect FRAGMENT = new Defect(
+                Reason.RECORD_TOO_LARGE,
+                "this is a piece of a record that was too large for the pipeline or for one message of "
+                        + "its Kafka buffer; the pieces have the same receive time and index");
+    }
 
     public RecordBatch(byte[] data) {
         this.data = data;
@@ -94,6 +107,12 @@ public final class RecordBatch {
     }
 
     public long retainedBytes() {
-        return data.length + 28L * sources.length;
+        return data.length + 28L * sources.length + headerBytes;
+    }
+
+    /** Accounts for headers that came from envelopes, and returns the total. */
+    public long addHeaderBytes(long bytes) {
+        headerBytes += bytes;
+        return headerBytes;
     }
 }

@@ -1,7 +1,13 @@
 package io.logmill.row;
 
-import java.time.ZonedDateTime;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -9,26 +15,38 @@ import org.jspecify.annotations.Nullable;
 final class TimeConverter implements ValueConverter {
     private static final int MAX_LENGTH = 128;
 
+    /** How far past its receive time a line without a year may lie, for clocks and zones that are off. */
+    private static final int DAYS_AHEAD = 31;
+
     private final TimeFormat format;
+    private final LongSupplier receivedMicros;
+    private final WrittenTime time = new WrittenTime();
     private final byte[] lastText = new byte[MAX_LENGTH];
     private int lastLength = -1;
     private long lastValue;
+    private boolean lastLackedYear;
+    private long received;
+    private @Nullable LocalDate latestDay;
 
-    TimeConverter(TimeFormat format) {
+    TimeConverter(TimeFormat format, LongSupplier receivedMicros) {
         this.format = format;
+        this.receivedMicros = receivedMicros;
     }
 
     @Override
     public @Nullable String append(byte[] text, int start, int end, ColumnVector target) {
         int length = end - start;
-        if (length != lastLength || !Arrays.equals(text, start, end, lastText, 0, length)) {
-            ZonedDateTime time = length <= MAX_LENGTH ? parse(text, start, end) : null;
-            if (time == null) {
+        if (length != lastLength
+                || !Arrays.equals(text, start, end, lastText, 0, length)
+                || (lastLackedYear && received != receivedMicros.getAsLong())) {
+            lastLength = -1;
+            if (length > MAX_LENGTH || !read(text, start, end)) {
                 return "is not a " + target.type() + " of the years 1 to 9999 in the format "
                         + format.layouts().stream().map(Object::toString).collect(Collectors.joining(" or "));
             }
-            boolean isDate = target.type().kind() == DataType.Kind.DATE;
-            lastValue = isDate ? time.toLocalDate().toEpochDay() : Micros.of(time.toInstant());
+            long day = LocalDate.of(time.year, time.month, time.day).toEpochDay();
+            lastValue =
+                    target.type().kind() == DataType.Kind.DATE ? day : toUtc(day * Micros.PER_DAY + time.microOfDay);
             lastLength = length;
             System.arraycopy(text, start, lastText, 0, length);
         }
@@ -36,13 +54,42 @@ final class TimeConverter implements ValueConverter {
         return null;
     }
 
-    private @Nullable ZonedDateTime parse(byte[] text, int start, int end) {
+    private boolean read(byte[] text, int start, int end) {
         for (TimeLayout layout : format.layouts()) {
-            ZonedDateTime time = layout.parse(text, start, end, format.zone());
-            if (time != null && time.getYear() >= 1 && time.getYear() <= 9999) {
-                return time;
+            if (layout.read(text, start, end, format.zone(), time)) {
+                lastLackedYear = time.year == WrittenTime.NO_YEAR;
+                if (lastLackedYear) {
+                    time.year = inferYear();
+                }
+                if (time.isRealDate()) {
+                    return true;
+                }
             }
         }
-        return null;
+        return false;
+    }
+
+    private int inferYear() {
+        if (latestDay == null || received != receivedMicros.getAsLong()) {
+            received = receivedMicros.getAsLong();
+            latestDay = LocalDate.ofInstant(Micros.toInstant(received), format.zone())
+                    .plusDays(DAYS_AHEAD);
+        }
+        boolean isLater = time.month * 100 + time.day > latestDay.getMonthValue() * 100 + latestDay.getDayOfMonth();
+        return latestDay.getYear() - (isLater ? 1 : 0);
+    }
+
+    private long toUtc(long localMicros) {
+        ZoneId zone = time.zone == null ? format.zone() : time.zone;
+        ZoneOffset offset = zone instanceof ZoneOffset fixed ? fixed : offsetIn(zone.getRules(), localMicros);
+        return localMicros - offset.getTotalSeconds() * Micros.PER_SECOND;
+    }
+
+    /** A time in the gap was written by a clock that had not yet been put forward. */
+    private ZoneOffset offsetIn(ZoneRules rules, long localMicros) {
+        LocalDateTime local =
+                LocalDateTime.ofEpochSecond(Math.floorDiv(localMicros, Micros.PER_SECOND), 0, ZoneOffset.UTC);
+        ZoneOffsetTransition change = format.overlap() == TimeFormat.Overlap.LATER ? rules.getTransition(local) : null;
+        return change != null && change.isOverlap() ? change.getOffsetAfter() : rules.getOffset(local);
     }
 }

@@ -11,7 +11,13 @@ import java.util.Locale;
  * @param layouts tried in order
  * @param zone for text that names none
  */
-public record TimeFormat(List<TimeLayout> layouts, ZoneId zone) {
+public record TimeFormat(List<TimeLayout> layouts, ZoneId zone, Overlap overlap) {
     public static final TimeFormat ISO_IN_UTC =
-            new TimeFormat(List.of(TimeLayout.named("iso8601", Locale.ENGLISH)), ZoneOffset.UTC);
+            new TimeFormat(List.of(TimeLayout.named("iso8601", Locale.ENGLISH)), ZoneOffset.UTC, Overlap.EARLIER);
+
+    /** Which instant a local time means in the hour that the end of summer time repeats. */
+    public enum Overlap {
+        EARLIER,
+        LATER
+    }
 }

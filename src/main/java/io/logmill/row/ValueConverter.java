@@ -1,5 +1,6 @@
 package io.logmill.row;
 
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns UTF-8 text into a column's value. An instance may keep state, so it serves one thread. */
@@ -12,8 +13,17 @@ public interface ValueConverter {
     @Nullable
     String append(byte[] text, int start, int end, ColumnVector target);
 
-    /** A converter for the type. Spaces around anything but text and binary are ignored. */
-    static ValueConverter forType(DataType type, TimeFormat timeFormat) {
+    /** A converter for values as {@link ColumnVector#toText} writes them, except for binary ones. */
+    static ValueConverter forType(DataType type) {
+        return forType(type, TimeFormat.ISO_IN_UTC, () -> 0);
+    }
+
+    /**
+     * A converter for the type. Spaces around anything but text and binary are ignored.
+     *
+     * @param receivedMicros when the current record was received, for times without a year
+     */
+    static ValueConverter forType(DataType type, TimeFormat timeFormat, LongSupplier receivedMicros) {
         return switch (type.kind()) {
             case STRING, BINARY -> ScalarConverters::appendVerbatim;
             case VARCHAR -> ScalarConverters::appendVarchar;
@@ -21,7 +31,7 @@ public interface ValueConverter {
             case INT8, INT16, INT32, INT64 -> trimming(ScalarConverters::appendInteger);
             case FLOAT, DOUBLE -> trimming(ScalarConverters::appendFloating);
             case DECIMAL -> trimming(ScalarConverters::appendDecimal);
-            case DATE, TIMESTAMP -> trimming(new TimeConverter(timeFormat));
+            case DATE, TIMESTAMP -> trimming(new TimeConverter(timeFormat, receivedMicros));
         };
     }
 

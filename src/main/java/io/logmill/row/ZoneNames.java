@@ -38,16 +38,16 @@ final class ZoneNames {
     private ZoneNames() {}
 
     /**
-     * Places a local time in the zone that the text names; null if that name is ambiguous.
+     * The zone that the text names; null if that name is ambiguous.
      *
      * @param guessed what the JDK made of the name
      */
-    static @Nullable ZonedDateTime resolve(
+    static @Nullable ZoneId resolve(
             String text, LocalDateTime local, ZoneId guessed, ZoneId columnZone, Locale locale) {
         String upperCase = text.toUpperCase(Locale.ROOT);
         String id = guessed.getId().toUpperCase(Locale.ROOT);
         if (!WORD.matcher(id).matches() && upperCase.contains(id)) {
-            return local.atZone(guessed);
+            return guessed;
         }
         List<String> words =
                 WORD.matcher(upperCase).results().map(word -> word.group()).toList();
@@ -55,14 +55,14 @@ final class ZoneNames {
             ZonedDateTime time = ZonedDateTime.ofStrict(local, offset, columnZone);
             if (words.contains(nameOf(time, "z", locale))
                     || (!(columnZone instanceof ZoneOffset) && upperCase.contains(nameOf(time, "zzzz", locale)))) {
-                return time;
+                return offset;
             }
         }
         return words.stream()
                 .map(HOURS::get)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .map(hours -> local.atZone(ZoneOffset.ofHours(hours)))
+                .map(ZoneOffset::ofHours)
                 .orElse(null);
     }
 

@@ -72,7 +72,9 @@ public final class PipelineCompiler {
         if (columns.isEmpty()) {
             columns = first == null
                     ? new Pipeline(definition, columns, maxRecordBytes).columns()
-                    : first.columns(kuduSinks.get(0).location());
+                    : first.columns(kuduSinks.get(0).location()).stream()
+                            .map(definition::withOffered)
+                            .toList();
         }
         for (KuduSinkDefinition sink : kuduSinks) {
             Predicate<String> isKey = keyOf(sink, columns);

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  * A pipeline's state and its counts since the process started.
  *
  * @param state {@code running}; {@code degraded} while there is a problem; {@code waiting} while it cannot be loaded yet
+ * @param engines what runs each of the parser's patterns
  */
 public record PipelineStatus(
         String name,
         String state,
         List<String> problems,
         List<ColumnStatus> columns,
+        List<String> engines,
         Map<String, Long> counts,
         long spoolBytes,
         List<SinkStatus> sinks) {
@@ -35,7 +37,7 @@ public record PipelineStatus(
             String name, boolean healthy, @Nullable String problem, long lag, long rowsWritten, long duplicateRows) {}
 
     static PipelineStatus waiting(String name, List<String> problems, long spoolBytes) {
-        return new PipelineStatus(name, "waiting", problems, List.of(), Map.of(), spoolBytes, List.of());
+        return new PipelineStatus(name, "waiting", problems, List.of(), List.of(), Map.of(), spoolBytes, List.of());
     }
 
     static PipelineStatus of(Route route, List<String> otherProblems, long spoolBytes) {
@@ -70,6 +72,7 @@ public record PipelineStatus(
                 problems.isEmpty() ? "running" : "degraded",
                 problems,
                 columns,
+                route.pipeline().engines(),
                 counts,
                 spoolBytes,
                 sinks);

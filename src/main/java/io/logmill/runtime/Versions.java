@@ -6,9 +6,11 @@ import io.logmill.delivery.Deadline;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.spool.Spool;
 import io.logmill.pipeline.Pipeline;
+import io.logmill.pipeline.PipelineTests;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -109,6 +111,10 @@ final class Versions {
             throw new IOException("The pipeline takes its columns from Kudu. " + compiler.unknownColumns());
         }
         Pipeline pipeline = compiler.compile();
+        List<String> failedTests = PipelineTests.failures(pipeline);
+        if (!failedTests.isEmpty()) {
+            throw new ConfigException(String.join("\n", failedTests));
+        }
         RunningPipeline running = current;
         if (running != null) {
             Compatibility.check(running.route().pipeline(), pipeline, resources.dataFolder());

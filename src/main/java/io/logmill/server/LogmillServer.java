@@ -4,6 +4,7 @@ import io.logmill.delivery.Limits;
 import io.logmill.runtime.PipelineFiles;
 import io.logmill.runtime.Pipelines;
 import io.logmill.runtime.Resources;
+import io.logmill.source.http.OtlpController;
 import io.logmill.source.http.Problems;
 import io.logmill.source.http.RecordsController;
 import io.logmill.source.kafka.KafkaClients;
@@ -23,7 +24,7 @@ import org.springframework.kafka.core.ProducerFactory;
 /** Wires the pipelines, which know nothing of Spring, to HTTP, Kafka and Actuator. */
 @SpringBootApplication(proxyBeanMethods = false)
 @EnableConfigurationProperties(LogmillProperties.class)
-@Import({RecordsController.class, Problems.class})
+@Import({RecordsController.class, OtlpController.class, Problems.class})
 public class LogmillServer {
     private static final Path DEFAULT_PIPELINES = Path.of("pipelines");
 

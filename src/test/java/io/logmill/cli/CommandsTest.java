@@ -66,6 +66,29 @@ class CommandsTest {
     }
 
     @Test
+    void testPrintsHowAResultDiffers() throws IOException {
+        String yaml = """
+   parser: {pattern: '(?<n>\\d+)'}
+   tests:
+     - {input: '7', rows: [{n: %s}]}
+     - {input: x, reason: unmatched_row}""";
+        Path file = folder.resolve("p.yaml");
+        assertThat(run("test", Files.writeString(file, yaml.formatted(7))).status())
+                .isZero();
+        Run failed = run("test", Files.writeString(file, yaml.formatted(8)));
+        assertThat(failed.status()).isEqualTo(1);
+        assertThat(failed.out()).contains("p.yaml:3", "row 1, n: expected '8', got '7'", "1 passed, 1 failed");
+    }
+
+    @Test
+    void whatSuggestPrintsIsReadyForParse() throws IOException {
+        byte[] sample = "a=1 b=x\na=2 b=y\n".getBytes(UTF_8);
+        Path file = Files.writeString(
+                folder.resolve("p.yaml"), run(sample, "suggest", "-").out());
+        assertThat(run(sample, "parse", file).out()).startsWith("{\"a\":1,\"b\":\"x\"}");
+    }
+
+    @Test
     void exitStatusesTellUsageFromFailure() throws IOException {
         Path pipeline = Files.writeString(folder.resolve("p.yaml"), PIPELINE);
         assertThat(run("parse", pipeline, folder.resolve("gone")).status()).isEqualTo(1);

@@ -101,7 +101,9 @@ class PipelineLoaderTest {
         byte[] saved =
                 "\uFEFFparser:\r\n  pattern: (?<a>é)\r\nkafka: {topics: t}\r\n".getBytes(Charset.forName(charset));
         PipelineDefinition definition = PipelineLoader.load(Path.of("web.YML"), saved);
-        assertThat(definition.kafka()).isEqualTo(new PipelineDefinition.Kafka(List.of("t"), "logmill.web", null));
+        assertThat(definition.kafka())
+                .isEqualTo(new PipelineDefinition.Kafka(
+                        List.of("t"), "logmill.web", null, PipelineDefinition.ValueFormat.TEXT));
         assertThat(((ParserDefinition.Patterns) definition.parser())
                         .patterns()
                         .get(0)

@@ -43,7 +43,7 @@ class OverloadIT {
         for (String name : List.of("bystander", "crowd", "bad", "huge")) {
             Service.writePipeline(home, name, words);
         }
-        Service.writePipeline(home, "slow", "parser: {pattern: '^open (?<path>(/([\\w.-]+)*)+) ok$'}");
+        Service.writePipeline(home, "slow", "parser: {pattern: '^open (?<path>(/([\\w.-]+)*)+) ok\\1?$'}");
         Service.writePipeline(home, "wide", words + "sinks: {lake: {type: files, path: wide, partition-by: [text]}}");
         service = new PackagedService(home).start();
     }

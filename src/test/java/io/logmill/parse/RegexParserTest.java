@@ -76,19 +76,21 @@ class RegexParserTest {
     }
 
     @Test
-    void endlessBacktrackingCostsOneRecord() {
-        Parsed parsed = Parsed.by(
-                "parser: {pattern: '^open (?<path>(/([\\w.-]+)*)+) ok$'}",
-                "open /srv/" + "a".repeat(40) + "+ ok\nopen /srv/b ok");
-        assertThat(parsed.reasons()).containsExactly("1 match_limit");
-        assertThat(parsed.rows()).containsExactly("/srv/b");
+    void aPatternThatTheJdkBacktracksOnForEverIsSimplyUnmatched() {
+        String yaml = "parser: {pattern: '^open (?<path>(/([\\w.-]+)*)+) %s$'}";
+        String text = "open /srv/" + "a".repeat(40) + "+ ok\nopen /srv/b ok";
+        assertThat(Parsed.by(yaml.formatted("ok"), text).reasons()).containsExactly("1 unmatched_row");
+        Parsed withBackReference = Parsed.by(yaml.formatted("ok\\1?"), text);
+        assertThat(withBackReference.reasons()).containsExactly("1 match_limit");
+        assertThat(withBackReference.rows()).containsExactly("/srv/b");
     }
 
     @Test
-    void aStackOverflowCostsOneRecord() {
-        Parsed parsed = Parsed.by(
-                "parser: {pattern: '(?<level>\\w+) (?<msg>(.|\\r|\\n)*)'}",
-                "ERROR " + "x".repeat(200_000) + "\nINFO ok");
+    void aStackOverflowCostsOneRecordAndOnlyOnTheJdksEngine() {
+        String yaml = "parser: {pattern: '(?<level>\\w+) (?<msg>(.|\\r|\\n)*)%s'}";
+        String text = "ERROR " + "x".repeat(200_000) + "\nINFO ok";
+        assertThat(Parsed.by(yaml.formatted(""), text).rows()).hasSize(2);
+        Parsed parsed = Parsed.by(yaml.formatted("\\1?"), text);
         assertThat(parsed.reasons()).containsExactly("1 match_limit");
         assertThat(parsed.firstMessage()).contains("stack");
         assertThat(parsed.rows()).containsExactly("INFO|ok");
@@ -107,7 +109,8 @@ class RegexParserTest {
                         "203.0.113.5, " + start + "\"GET / HTTP/1.1\" 200 5 \"-\" \"-\""));
         assertThat(parsed.rows())
                 .containsExactly(
-                        "192.0.2.8|null|null|2025-05-06T10:00:00Z|GET /a HTTP/1.1|GET|/a|HTTP/1.1|200|12|null|" + agent,
+                        "192.0.2.8|null|null|2025-05-06T10:00:00Z|GET /a HTTP/1.1|GET|/a|HTTP/1.1|200|12|null|"
+                                + "a\"".repeat(30_000),
                         "192.0.2.8|null|null|2025-05-06T10:00:00Z|\\x16\\x03\\x01|null|null|null|400|null|null|null");
         assertThat(parsed.reasons()).containsExactly("3 unmatched_row");
     }

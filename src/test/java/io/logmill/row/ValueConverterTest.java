@@ -136,7 +136,7 @@ class ValueConverterTest {
     private static String convert(DataType type, TimeFormat format, String text) {
         ColumnVector vector = new ColumnVector(type, 1);
         byte[] bytes = text.getBytes(UTF_8);
-        String problem = ValueConverter.forType(type, format).append(bytes, 0, bytes.length, vector);
+        String problem = ValueConverter.forType(type, format, () -> 0).append(bytes, 0, bytes.length, vector);
         assertThat(vector.size()).isEqualTo(problem == null ? 1 : 0);
         return problem == null ? vector.toText(0) : BAD;
     }

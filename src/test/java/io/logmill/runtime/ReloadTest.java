@@ -31,6 +31,16 @@ class ReloadTest {
     @TempDir
     Path home;
 
+    @Test
+    void aVersionThatFailsItsOwnTestsIsRefused() {
+        String name = Service.addPipeline(home, NUMBERS);
+        try (Service service = Service.start(home)) {
+            service.edit(name, "parser: {pattern: '(?<n>[a-z]+)'}\ntests: [{input: '1', rows: [{n: 1}]}]");
+            assertThat(service.status(name).get("problems").toString()).contains("rows: expected 1, got 0");
+            assertThat(service.ingest(name, "1").get("rows").intValue()).isEqualTo(1);
+        }
+    }
+
     private String regions(String lastColumns, String partition) {
         return """
                 parser: {type: delimited}

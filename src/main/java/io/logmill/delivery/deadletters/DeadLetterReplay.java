@@ -77,7 +77,9 @@ public final class DeadLetterReplay {
         batch.add(new Message(
                 letter.origin(),
                 large ? letter.raw() : Payload.of(letter.raw().toArray()),
-                letter.fragment() ? Message.Format.FRAGMENT : Message.Format.RECORD,
+                letter.fragment()
+                        ? Message.Format.FRAGMENT
+                        : letter.reason() == Reason.BAD_ENVELOPE ? Message.Format.ENVELOPE : Message.Format.RECORD,
                 charsetOf(letter),
                 new Message.Part(
                         letter.index(),

@@ -9,7 +9,6 @@ import io.logmill.row.DataType;
 import io.logmill.row.RecordBatch;
 import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
-import io.logmill.row.TimeFormat;
 import io.logmill.row.ValueConverter;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -118,8 +117,7 @@ public final class ParquetRowReader {
             return;
         }
         byte[] text = value.get().getBytes(UTF_8);
-        String problem =
-                ValueConverter.forType(column.type(), TimeFormat.ISO_IN_UTC).append(text, 0, text.length, vector);
+        String problem = ValueConverter.forType(column.type()).append(text, 0, text.length, vector);
         if (problem != null) {
             throw new IOException("the value of " + column.name() + " in its folder's name " + problem);
         }

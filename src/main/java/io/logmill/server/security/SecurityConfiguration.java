@@ -44,7 +44,7 @@ class SecurityConfiguration {
                         .requestMatchers(
                                 request -> settings.hasTokens() && isScrapeOnManagementPort(request, environment))
                         .permitAll()
-                        .requestMatchers(HttpMethod.POST, "/api/v1/pipelines/*/records")
+                        .requestMatchers(HttpMethod.POST, "/api/v1/pipelines/*/records", "/api/v1/pipelines/*/v1/logs")
                         .hasAnyRole(Callers.INGEST, Callers.ADMIN)
                         .anyRequest()
                         .hasRole(Callers.ADMIN))

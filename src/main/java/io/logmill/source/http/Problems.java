@@ -26,7 +26,15 @@ public class Problems extends ResponseEntityExceptionHandler {
 
     @ExceptionHandler
     ResponseEntity<ProblemDetail> refused(RefusedException refusal) {
-        HttpStatus status = switch (refusal.kind()) {
+        Tally tally = refusal.tally();
+        return problem(
+                statusOf(refusal),
+                String.valueOf(refusal.getMessage()),
+                tally == null ? Map.of() : IngestReply.of(tally));
+    }
+
+    static HttpStatus statusOf(RefusedException refusal) {
+        return switch (refusal.kind()) {
             case MALFORMED -> HttpStatus.BAD_REQUEST;
             case UNKNOWN -> HttpStatus.NOT_FOUND;
             case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
@@ -34,8 +42,6 @@ public class Problems extends ResponseEntityExceptionHandler {
             case UNACCEPTABLE -> HttpStatus.UNPROCESSABLE_CONTENT;
             case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
         };
-        Tally tally = refusal.tally();
-        return problem(status, String.valueOf(refusal.getMessage()), tally == null ? Map.of() : IngestReply.of(tally));
     }
 
     /** Never 500, on which the OpenTelemetry Collector drops the batch. */
@@ -48,11 +54,13 @@ public class Problems extends ResponseEntityExceptionHandler {
     public static ResponseEntity<ProblemDetail> problem(HttpStatus status, String detail, Map<String, Object> more) {
         ProblemDetail problem = ProblemDetail.forStatusAndDetail(status, Excerpt.of(detail, DETAIL_CHARACTERS));
         more.forEach(problem::setProperty);
-        ResponseEntity.BodyBuilder response =
-                ResponseEntity.status(status).contentType(MediaType.APPLICATION_PROBLEM_JSON);
-        if (status == HttpStatus.SERVICE_UNAVAILABLE) {
-            response.header(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
-        }
-        return response.body(problem);
+        return begin(status).contentType(MediaType.APPLICATION_PROBLEM_JSON).body(problem);
+    }
+
+    static ResponseEntity.BodyBuilder begin(HttpStatus status) {
+        ResponseEntity.BodyBuilder response = ResponseEntity.status(status);
+        return status == HttpStatus.SERVICE_UNAVAILABLE
+                ? response.header(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS)
+                : response;
     }
 }

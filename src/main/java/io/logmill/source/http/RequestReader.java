@@ -10,19 +10,17 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 
 /** Reads a request's body, decompressed and within the size limit. */
 final class RequestReader {
-    private static final Pattern JSON_SUBTYPE =
-            Pattern.compile("(x-)?(json|ndjson|jsonl|jsonlines|json-lines)|.*\\+json");
+    private static final Pattern JSON_SUBTYPE = Pattern.compile("(x-)?json|.*\\+json");
+    private static final Pattern JSON_LINES_SUBTYPE = Pattern.compile("(x-)?(ndjson|jsonl|jsonlines|json-lines)");
 
     private final long maxBytes;
 
@@ -32,15 +30,21 @@ final class RequestReader {
 
     /** The request's body stays in {@code buffer}. */
     Request read(HttpServletRequest request, SpillBuffer buffer) throws IOException {
+        String subtype = contentType(request).getSubtype();
+        Message.Format format = JSON_SUBTYPE.matcher(subtype).matches()
+                ? Message.Format.JSON
+                : JSON_LINES_SUBTYPE.matcher(subtype).matches() ? Message.Format.JSON_LINES : Message.Format.TEXT;
+        return read(request, format, buffer);
+    }
+
+    Request read(HttpServletRequest request, Message.Format format, SpillBuffer buffer) throws IOException {
         Instant received = Instant.now();
         MediaType type = contentType(request);
-        boolean gzip = isGzip(request);
-        if (!gzip && request.getContentLengthLong() > maxBytes) {
+        ContentEncoding encoding = ContentEncoding.of(request);
+        if (encoding == ContentEncoding.IDENTITY && request.getContentLengthLong() > maxBytes) {
             throw tooLarge();
         }
-        copy(request, gzip, buffer);
-        Message.Format format =
-                JSON_SUBTYPE.matcher(type.getSubtype()).matches() ? Message.Format.JSON : Message.Format.TEXT;
+        copy(request, encoding, buffer);
         return new Request(
                 buffer.payload(),
                 format,
@@ -49,18 +53,10 @@ final class RequestReader {
                 name -> name.equalsIgnoreCase(HttpHeaders.AUTHORIZATION) ? null : request.getHeader(name));
     }
 
-    private void copy(HttpServletRequest request, boolean gzip, SpillBuffer buffer) throws IOException {
+    private void copy(HttpServletRequest request, ContentEncoding encoding, SpillBuffer buffer) throws IOException {
         byte[] chunk = new byte[16 * 1024];
-        // The JDK's gzip stream can stop at the end of a member, and ignores a damaged one after it, without a word.
-        try (InputStream body = reading(
-                () -> gzip
-                        ? GzipCompressorInputStream.builder()
-                                .setInputStream(request.getInputStream())
-                                .setDecompressConcatenated(true)
-                                .get()
-                        : request.getInputStream(),
-                gzip)) {
-            for (int count = 0; count >= 0; count = reading(() -> body.read(chunk), gzip)) {
+        try (InputStream body = reading(() -> encoding.decompress(request.getInputStream()), encoding)) {
+            for (int count = 0; count >= 0; count = reading(() -> body.read(chunk), encoding)) {
                 if (buffer.size() + count > maxBytes) {
                     throw tooLarge();
                 }
@@ -74,19 +70,22 @@ final class RequestReader {
     }
 
     /** Failing to read is the sender's trouble, while failing to buffer is ours and passes. */
-    private static <T> T reading(Read<T> read, boolean gzip) throws RefusedException {
+    private static <T> T reading(Read<T> read, ContentEncoding encoding) throws RefusedException {
         try {
             return read.run();
         } catch (IOException e) {
             String cause = Objects.requireNonNullElse(e.getMessage(), "it ends too early");
             throw new RefusedException(
                     Kind.MALFORMED,
-                    (gzip ? "The body is not complete, valid gzip: " : "The body cannot be read: ")
+                    (encoding == ContentEncoding.IDENTITY
+                                    ? "The body cannot be read: "
+                                    : "The body is not complete, valid "
+                                            + encoding.name().toLowerCase(Locale.ROOT) + ": ")
                             + Excerpt.of(cause, 200));
         }
     }
 
-    private static MediaType contentType(HttpServletRequest request) throws RefusedException {
+    static MediaType contentType(HttpServletRequest request) throws RefusedException {
         String header = request.getContentType();
         try {
             return header == null || header.isBlank() ? MediaType.TEXT_PLAIN : MediaType.parseMediaType(header);
@@ -96,18 +95,6 @@ final class RequestReader {
                     "The Content-Type " + Excerpt.quote(String.valueOf(header))
                             + " is malformed or names an unknown charset. Send, for instance, text/plain; charset=UTF-8.");
         }
-    }
-
-    private static boolean isGzip(HttpServletRequest request) throws RefusedException {
-        String encoding = String.join(",", Collections.list(request.getHeaders(HttpHeaders.CONTENT_ENCODING)));
-        return switch (encoding.strip().toLowerCase(Locale.ROOT)) {
-            case "", "identity" -> false;
-            case "gzip", "x-gzip" -> true;
-            default ->
-                throw new RefusedException(
-                        Kind.UNSUPPORTED,
-                        "The Content-Encoding " + Excerpt.quote(encoding) + " is not supported. Use gzip or none.");
-        };
     }
 
     private RefusedException tooLarge() {

@@ -74,11 +74,15 @@ final class Assignment implements ConsumerAwareRebalanceListener {
                     reader.accept(records.records(partition.getKey()), partition.getValue(), consumer);
                 }
             }
+            for (PartitionReader reader : readers.values()) {
+                reader.releaseHeld(false, consumer);
+            }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            records.partitions().stream()
-                    .map(readers::get)
-                    .filter(Objects::nonNull)
-                    .forEach(PartitionReader::forgetWindow);
+            readers.forEach((partition, reader) -> {
+                if (records.partitions().contains(partition) || reader.polledEnd() > reader.readEnd()) {
+                    reader.forgetWindow();
+                }
+            });
             fail(e);
         }
         steer(consumer);
@@ -90,18 +94,19 @@ final class Assignment implements ConsumerAwareRebalanceListener {
             if (cause instanceof OffsetOutOfRangeException outOfRange) {
                 Map<TopicPartition, PartitionReader> before = Map.copyOf(readers);
                 matchReadersToTopics(consumer);
-                consumer.beginningOffsets(outOfRange.partitions(), Brokers.TIMEOUT)
-                        .forEach((partition, first) -> {
-                            PartitionReader reader = readers.get(partition);
-                            if (reader != null && reader.equals(before.get(partition))) {
-                                reader.outOfRange(first, consumer);
-                            }
-                        });
+                for (Map.Entry<TopicPartition, Long> first : consumer.beginningOffsets(
+                                outOfRange.partitions(), Brokers.TIMEOUT)
+                        .entrySet()) {
+                    PartitionReader reader = readers.get(first.getKey());
+                    if (reader != null && reader.equals(before.get(first.getKey()))) {
+                        reader.outOfRange(first.getValue(), consumer);
+                    }
+                }
                 steer(consumer);
                 return;
             }
             fail(cause);
-        } catch (KafkaException e) {
+        } catch (IOException | KafkaException e) {
             fail(e);
         }
         LockSupport.parkNanos(WAIT_FOR_SINKS.toNanos());
@@ -116,7 +121,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
             long position = polled.isEmpty()
                     ? positionIfKnown(consumer, partition)
                     : polled.get(polled.size() - 1).offset() + 1;
-            if (reader.readEnd() >= 0 && position > reader.readEnd()) {
+            if (reader.readEnd() >= 0 && position > reader.polledEnd()) {
                 moved.put(partition, position);
             }
             if (position >= 0) {
@@ -135,7 +140,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
     }
 
     /** A topic that was deleted and made again is a new stream, and only its id tells. */
-    private void matchReadersToTopics(Consumer<?, ?> consumer) {
+    private void matchReadersToTopics(Consumer<?, ?> consumer) throws IOException {
         nextTopicCheck = Deadline.after(TOPIC_CHECK_INTERVAL);
         Map<String, TopicDescription> existing = brokers.describe(topics);
         missingTopics =
@@ -156,6 +161,9 @@ final class Assignment implements ConsumerAwareRebalanceListener {
                     "Pipeline {}: the topic of {} was deleted. A new topic of that name is read from its start.",
                     route.pipeline().name(),
                     gone);
+            for (TopicPartition partition : gone) {
+                requireNonNull(readers.get(partition)).releaseHeld(true, consumer);
+            }
             holdStill(consumer, gone);
             finish(gone);
         }

@@ -44,6 +44,9 @@ final class BufferFormat {
                 .put("index", part.part().firstIndex())
                 .put("line", part.part().firstLine())
                 .put("header_line", part.part().headerLine());
+        if (part.format() == Message.Format.ENVELOPE) {
+            json.put("envelope", true);
+        }
         part.origin().headers().forEach(json.putObject("headers")::put);
         return JsonMapper.shared().writeValueAsBytes(json);
     }
@@ -62,7 +65,9 @@ final class BufferFormat {
                     new Origin(
                             stream, record.offset(), json.required("received").longValue(), null, headers),
                     Payload.of(record.value()),
-                    json.required("fragment").booleanValue() ? Message.Format.FRAGMENT : Message.Format.RECORDS,
+                    json.required("fragment").booleanValue()
+                            ? Message.Format.FRAGMENT
+                            : json.has("envelope") ? Message.Format.ENVELOPE : Message.Format.RECORDS,
                     Charset.forName(json.required("charset").stringValue()),
                     new Message.Part(
                             json.required("index").longValue(),

@@ -23,6 +23,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Stores each request as one transaction on one partition of a topic, from which any instance delivers it. */
 final class KafkaBuffer implements RequestBuffer {
@@ -130,6 +131,12 @@ final class KafkaBuffer implements RequestBuffer {
                                             message,
                                             new PartCutter(
                                                     known.recordBytes() + Integer.BYTES,
+                                                    JsonMapper.shared()
+                                                                    .writeValueAsBytes(message.origin()
+                                                                            .headers())
+                                                                    .length
+                                                            + descriptionBytes(known.messageBytes())
+                                                            - BufferFormat.describe(largestDescription).length,
                                                     headerLines,
                                                     part -> send(producer, partition, part)));
                         });

@@ -17,7 +17,8 @@ final class KafkaMessages {
     private KafkaMessages() {}
 
     /** A tombstone becomes an empty message, which counts as one skipped record. */
-    static Message of(ConsumerRecord<byte[], byte[]> record, String stream, Set<String> headersInUse) {
+    static Message of(
+            ConsumerRecord<byte[], byte[]> record, String stream, Set<String> headersInUse, Message.Format format) {
         Map<String, String> headers = headersInUse.isEmpty() ? Map.of() : new TreeMap<>();
         if (!headersInUse.isEmpty()) {
             for (Header header : record.headers()) {
@@ -29,7 +30,6 @@ final class KafkaMessages {
         }
         String key = record.key() == null ? null : new String(record.key(), UTF_8);
         Origin origin = new Origin(stream, record.offset(), record.timestamp() * 1_000, key, headers);
-        return new Message(
-                origin, record.value() == null ? Payload.EMPTY : Payload.of(record.value()), Message.Format.TEXT, null);
+        return new Message(origin, record.value() == null ? Payload.EMPTY : Payload.of(record.value()), format, null);
     }
 }

@@ -1,6 +1,7 @@
 package io.logmill.source.kafka;
 
 import io.logmill.api.BatchHandler;
+import io.logmill.delivery.RefusedException;
 import io.logmill.row.Message;
 import io.logmill.row.Payload;
 import io.logmill.row.RecordBatch;
@@ -8,10 +9,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.NavigableMap;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Packs the records of one request into parts that each fit a Kafka message. */
 final class PartCutter implements BatchHandler<RecordBatch> {
     private final int capacity;
+    private final int headerAllowance;
     private final NavigableMap<Long, String> headerLines;
     private final BatchHandler<Message> parts;
 
@@ -19,10 +22,12 @@ final class PartCutter implements BatchHandler<RecordBatch> {
      * Begins a request.
      *
      * @param capacity the most bytes that a part's records and their lengths may have
+     * @param headerAllowance the bytes of headers that a part may have besides
      * @param headerLines the request's delimited headers by index, since a part needs the one before it
      */
-    PartCutter(int capacity, NavigableMap<Long, String> headerLines, BatchHandler<Message> parts) {
+    PartCutter(int capacity, int headerAllowance, NavigableMap<Long, String> headerLines, BatchHandler<Message> parts) {
         this.capacity = capacity;
+        this.headerAllowance = headerAllowance;
         this.headerLines = headerLines;
         this.parts = parts;
     }
@@ -30,20 +35,28 @@ final class PartCutter implements BatchHandler<RecordBatch> {
     @Override
     public void accept(RecordBatch records) throws IOException {
         for (int from = 0, to; from < records.size(); from = to) {
-            if (records.isOversized(from)) {
-                Payload record = records.raw(from);
-                for (long at = 0; at < record.size(); at += capacity) {
-                    send(
-                            records,
-                            from,
-                            record.slice(at, Math.min(record.size(), at + capacity)),
-                            Message.Format.FRAGMENT);
-                }
-                return;
+            RecordBatch.Source source = records.source(from);
+            int room = capacity
+                    - Math.max(
+                            0,
+                            JsonMapper.shared()
+                                            .writeValueAsBytes(source.origin().headers())
+                                            .length
+                                    - headerAllowance);
+            to = from + 1;
+            if (records.isOversized(from) || packedBytes(records, from) > room) {
+                sendInPieces(records, from, room);
+                continue;
+            } else if (source.defect() != null) {
+                send(records, from, records.raw(from), Message.Format.ENVELOPE);
+                continue;
             }
             int bytes = packedBytes(records, from);
-            for (to = from + 1;
-                    to < records.size() && !records.isOversized(to) && bytes + packedBytes(records, to) <= capacity;
+            for (;
+                    to < records.size()
+                            && !records.isOversized(to)
+                            && records.source(to).equals(source)
+                            && bytes + packedBytes(records, to) <= room;
                     to++) {
                 bytes += packedBytes(records, to);
             }
@@ -53,6 +66,19 @@ final class PartCutter implements BatchHandler<RecordBatch> {
                 packed.putInt(length).put(records.data(), records.start(record), length);
             }
             send(records, from, Payload.of(packed.array()), Message.Format.RECORDS);
+        }
+    }
+
+    private void sendInPieces(RecordBatch records, int record, int room) throws IOException {
+        if (room < capacity / 8) {
+            throw new RefusedException(
+                    RefusedException.Kind.TOO_LARGE,
+                    "The envelope fields of line " + records.line(record)
+                            + " do not fit into a message of the buffer topic. Raise the topic's max.message.bytes.");
+        }
+        Payload bytes = records.raw(record);
+        for (long at = 0; at < bytes.size(); at += room) {
+            send(records, record, bytes.slice(at, Math.min(bytes.size(), at + room)), Message.Format.FRAGMENT);
         }
     }
 

@@ -2,6 +2,8 @@ package io.logmill.source.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.logmill.config.Framing;
+import io.logmill.config.PipelineDefinition;
 import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Delivery;
 import io.logmill.delivery.Feed;
@@ -50,12 +52,20 @@ final class PartitionReader implements Feed {
     /** Whether the topic holds HTTP batches, which were acknowledged already. */
     private final boolean isBuffer;
 
+    private final Message.Format format;
+
+    /** Null unless records may span messages. */
+    private final @Nullable HeldMessages held;
+
     private final Lanes lanes;
 
     /** The window covers the offsets from here up to {@link #readEnd}. */
     private long readStart = NOWHERE;
 
     private volatile long readEnd = NOWHERE;
+
+    /** Where the consumer stands: past {@link #readEnd} while messages are held. */
+    private long polledEnd = NOWHERE;
 
     /** Records below this were counted already. */
     private long counted;
@@ -86,9 +96,15 @@ final class PartitionReader implements Feed {
                 topicId.getMostSignificantBits(),
                 topicId.getLeastSignificantBits(),
                 partition.partition());
-        this.isBuffer = partition
-                .topic()
-                .equals(requireNonNull(route.pipeline().definition().kafka()).bufferTopic());
+        PipelineDefinition.Kafka kafka =
+                requireNonNull(route.pipeline().definition().kafka());
+        Framing.Multiline multiline = route.pipeline().definition().framing().multiline();
+        this.isBuffer = partition.topic().equals(kafka.bufferTopic());
+        this.format =
+                kafka.format() == PipelineDefinition.ValueFormat.JSON ? Message.Format.JSON_VALUE : Message.Format.TEXT;
+        this.held = multiline == null || isBuffer
+                ? null
+                : new HeldMessages(route.pipeline().beginsRecord(), multiline.timeout(), System::nanoTime);
         this.groupOffset = groupOffset;
         this.window = new Window(route.handover());
         this.lanes = new Lanes(route, stream, () -> this);
@@ -105,12 +121,20 @@ final class PartitionReader implements Feed {
         long wanted = lowest.getAsLong();
         if (readEnd == NOWHERE || wanted < readStart || wanted > readEnd) {
             window.clear();
-            consumer.seek(partition, wanted);
             readEnd = wanted;
+            seekToReadEnd(consumer);
         }
         readStart = wanted;
         window.dropBelow(wanted);
         return !window.isFull() && readEnd < stoppedAt && truncatedUntil.hasPassed();
+    }
+
+    private void seekToReadEnd(Consumer<?, ?> consumer) {
+        if (held != null) {
+            held.releaseAll();
+        }
+        consumer.seek(partition, readEnd);
+        polledEnd = readEnd;
     }
 
     /** Makes the next {@link #steer} seek, after records were polled and not handed on. */
@@ -127,24 +151,44 @@ final class PartitionReader implements Feed {
     /** Hands on what a poll gave. The consumer's position may lie past the last record, after transaction markers. */
     void accept(List<ConsumerRecord<byte[], byte[]>> records, long position, Consumer<?, ?> consumer)
             throws IOException {
-        List<Message> again = new ArrayList<>();
-        List<Message> fresh = new ArrayList<>();
+        List<Message> messages = new ArrayList<>(records.size());
         for (ConsumerRecord<byte[], byte[]> record : records) {
             Message part = isBuffer ? BufferFormat.decode(record, stream) : null;
-            (record.offset() < counted ? again : fresh)
-                    .add(
-                            part != null
-                                    ? part
-                                    : KafkaMessages.of(
-                                            record, stream, route.pipeline().headersInUse()));
+            messages.add(
+                    part != null
+                            ? part
+                            : KafkaMessages.of(record, stream, route.pipeline().headersInUse(), format));
         }
+        polledEnd = position;
+        if (held == null) {
+            handOn(messages, position, consumer);
+        } else {
+            messages.forEach(held::add);
+        }
+    }
+
+    /** Hands on the held messages whose records are complete; with {@code all}, because nothing can follow them. */
+    void releaseHeld(boolean all, Consumer<?, ?> consumer) throws IOException {
+        if (held != null && readEnd != NOWHERE && polledEnd > readEnd) {
+            List<Message> complete = all ? held.releaseAll() : held.release(polledEnd >= logEnd);
+            handOn(complete, held.firstOffset(polledEnd), consumer);
+        }
+    }
+
+    private void handOn(List<Message> messages, long position, Consumer<?, ?> consumer) throws IOException {
+        int known = 0;
+        while (known < messages.size() && messages.get(known).origin().offset() < counted) {
+            known++;
+        }
+        List<Message> again = messages.subList(0, known);
+        List<Message> fresh = messages.subList(known, messages.size());
         problem = stoppedAt == Long.MAX_VALUE ? null : problem;
         if (!again.isEmpty()) {
             add(again, again.get(again.size() - 1).origin().offset() + 1, null, 0);
         }
         parseAndAdd(fresh, position);
         if (readEnd != position) {
-            consumer.seek(partition, readEnd);
+            seekToReadEnd(consumer);
         }
     }
 
@@ -186,7 +230,8 @@ final class PartitionReader implements Feed {
     }
 
     /** Called when the broker no longer has, or does not yet have, the offset that is wanted next. */
-    void outOfRange(long firstOffset, Consumer<?, ?> consumer) {
+    void outOfRange(long firstOffset, Consumer<?, ?> consumer) throws IOException {
+        releaseHeld(true, consumer);
         if (readEnd != NOWHERE && readEnd < firstOffset) {
             long lost = firstOffset - Math.max(readEnd, Math.min(lostBelow, firstOffset));
             LOG.error(
@@ -200,7 +245,7 @@ final class PartitionReader implements Feed {
             route.metrics().countLostOffsets(lost);
             lostBelow = firstOffset;
             add(List.of(), firstOffset, null, 0);
-            consumer.seek(partition, firstOffset);
+            seekToReadEnd(consumer);
         } else {
             problem = partition + " ends before offset " + readEnd
                     + ", which the sinks have reached: the broker has lost messages. "
@@ -246,6 +291,10 @@ final class PartitionReader implements Feed {
 
     long readEnd() {
         return readEnd;
+    }
+
+    long polledEnd() {
+        return polledEnd;
     }
 
     /** Whether every sink has what lies below the offset, and the group has been told. */

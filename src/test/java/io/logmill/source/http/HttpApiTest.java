@@ -70,7 +70,7 @@ class HttpApiTest {
                 .isEqualTo("""
                 {"records":6,"matched":2,"unmatched":1,"rejected":2,"skipped":1,"rows":2,"errors":[\
                 {"line":3,"reason":"bad_column_value","column":"code","message":"column code: 'x' is not a whole number"},\
-                {"line":4,"reason":"unmatched_row","message":"the pattern does not match the whole record"},\
+                {"line":4,"reason":"unmatched_row","message":"the pattern stopped at character 9 after the group word: it expected ' ' and found the end of the record"},\
                 {"line":5,"reason":"record_too_large","message":"the record has 600000 bytes, and logmill.limits.record-size allows 1024"}]}""");
         assertThat(stored("counted", "*")).containsExactly("a|1", "c|3");
         assertThat(DuckDb.deadLetters("raw", service.table("counted"))).containsExactly("b x", "nonsense", huge);

@@ -72,6 +72,26 @@ class KafkaBufferIT {
     }
 
     @Test
+    void envelopesAndJoinedLinesPassThroughTheBuffer() {
+        String name = Service.addPipeline(home, """
+   framing: {type: multiline, start: '^>'}
+   parser: {pattern: '(?<t>.*)', dot-all: true}
+   columns: [t, {name: pod, from: meta.header.pod}]
+   buffer: {type: kafka, topic: %s}""".formatted(TestKafka.createTopic(1)));
+        try (Service service = Service.start(home, TestKafka.setting())) {
+            await().untilAsserted(() -> service.ingest(
+                    name,
+                    "{\"log\":\"> a\",\"pod\":\"x\"}{\"log\":\"b\",\"pod\":\"x\"}{\"log\":\"> c\",\"pod\":\"y\"}",
+                    "Content-Type",
+                    "application/json"));
+            service.ingest(name, "another request");
+            service.flush(name);
+            assertThat(DuckDb.select("*", service.table(name)))
+                    .containsExactly("> a\nb|x", "> c|y", "another request|null");
+        }
+    }
+
+    @Test
     void aMissingTopicIsCreatedAndARefusedRequestLeavesNothingInIt() {
         String topic = Names.unique("topic");
         String name =

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -85,6 +86,61 @@ class KafkaSourceIT {
         TestKafka.send(topic, "c 3");
         try (Service service = start(PAIRS)) {
             assertThat(stored(service)).containsExactlyInAnyOrder("a|1", "b|2", "c|3");
+        }
+    }
+
+    @Test
+    void aStackTraceIsJoinedAcrossMessagesOfOneKeyAndHeldUntilItEnds() {
+        String yaml =
+                "framing: {type: multiline, start: '^\\d{4}-', timeout: %s}\nparser: {pattern: '(?<t>.*)', dot-all: true}\n"
+                        + "sinks: {lake: {type: files, path: '%s', roll: {age: 100ms}}}";
+        Path lake = home.resolve("lake");
+        TestKafka.send(Stream.of("2025-05-06 ERROR boom", "\tat demo.Cart.add(Cart.java:9)", "2025-05-06 INFO fine")
+                .map(line -> new ProducerRecord<>(topic, 0, "a", line))
+                .toList());
+        try (Service service = start(yaml.formatted("1h", lake))) {
+            await().until(() -> TestKafka.committed(name, topic) == 2);
+            await().during(Duration.ofSeconds(1)).until(() -> TestKafka.committed(name, topic) == 2);
+            assertThat(service.metric("logmill_records_total", "source=kafka")).isEqualTo(1);
+        }
+        TestKafka.send(List.of(
+                new ProducerRecord<>(topic, 0, "b", "\tof another key"), new ProducerRecord<>(topic, 0, "a", "still")));
+        try (Service service = start(yaml.formatted("200ms", lake))) {
+            await().atMost(Duration.ofMinutes(1)).until(() -> TestKafka.committed(name, topic) == 5);
+            service.flush(name);
+        }
+        assertThat(DuckDb.select("t", lake))
+                .containsExactlyInAnyOrder(
+                        "2025-05-06 ERROR boom\n\tat demo.Cart.add(Cart.java:9)",
+                        "2025-05-06 INFO fine\nstill",
+                        "\tof another key");
+    }
+
+    @Test
+    void valuesMayBeAShippersEnvelopes() {
+        TestKafka.send(topic, "{\"message\":\"a 1\",\"log\":{\"file\":{\"path\":\"/a.log\"}}}", "b 2");
+        name = Service.addPipeline(
+                home,
+                PAIRS.replace("[word,", "[{name: file, from: meta.header.log.file.path},") + "kafka: {topics: [" + topic
+                        + "], format: json}");
+        try (Service service = Service.start(home, TestKafka.setting())) {
+            assertThat(stored(service)).containsExactly("/a.log|1");
+            assertThat(DuckDb.deadLetters("raw, reason", service.table(name))).containsExactly("b 2|bad_envelope");
+        }
+    }
+
+    @Test
+    void aReplayTakesTheYearFromTheOriginalArrival() {
+        long arrived = Instant.parse("2021-01-01T00:00:03Z").toEpochMilli();
+        topic = TestKafka.createTopic(
+                new NewTopic(Names.unique("topic"), 1, (short) 1).configs(Map.of("retention.ms", "-1")));
+        TestKafka.send(List.of(new ProducerRecord<>(topic, 0, arrived, null, "Dec 31 23:59:58")));
+        String yaml = "parser: {pattern: '(?<t>.*)'}\ncolumns: [{name: t, type: timestamp, format: '%s'}]\n";
+        try (Service service = start(yaml.formatted("iso8601"))) {
+            service.flush(name);
+            service.edit(name, yaml.formatted("MMM ppd HH:mm:ss") + "kafka: {topics: [" + topic + "]}");
+            service.replay(name);
+            assertThat(stored(service)).containsExactly("2020-12-31T23:59:58Z");
         }
     }
 

@@ -1,0 +1,44 @@
+package io.logmill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.config.PipelineDefinition;
+import io.logmill.config.PipelineLoader;
+import io.logmill.delivery.Limits;
+import io.logmill.delivery.MemoryBudget;
+import io.logmill.delivery.Sink;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.runtime.PipelineCompiler;
+import io.logmill.runtime.Sinks;
+import io.logmill.sink.kudu.KuduConnection;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Compiles pipeline files for the commands that store nothing. */
+final class OfflinePipelines {
+    private OfflinePipelines() {}
+
+    static Pipeline compile(Path file, OutputStream err) throws IOException {
+        PipelineDefinition definition = PipelineLoader.load(file);
+        // A pipeline with columns of its own is parsed without waiting for Kudu.
+        PipelineCompiler.Tables tables =
+                sink -> definition.columns().isEmpty() ? KuduConnection.lookUp(sink) : Optional.empty();
+        PipelineCompiler compiler = new PipelineCompiler(definition, tables, Limits.DEFAULT.recordBytes());
+        if (compiler.unknownColumns() != null) {
+            warn("using each group as a string, since the columns come from Kudu. " + compiler.unknownColumns(), err);
+        }
+        Pipeline pipeline = compiler.compile();
+        // Sinks are only checked, so that a file that works here also loads in the service.
+        Sinks.create(pipeline, Path.of("data"), new MemoryBudget(0)).forEach(Sink::close);
+        for (String warning : pipeline.warnings()) {
+            warn(warning, err);
+        }
+        return pipeline;
+    }
+
+    static void warn(String warning, OutputStream err) throws IOException {
+        err.write(("warning: " + warning + "\n").getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,55 @@
+package io.logmill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.config.ConfigException;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.pipeline.PipelineTests;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "test", description = "Runs the tests that pipeline files carry.")
+final class TestCommand implements Callable<Integer> {
+    @Parameters(arity = "1..*", paramLabel = "PIPELINE.yaml")
+    List<Path> files = new ArrayList<>();
+
+    private final OutputStream out;
+    private final OutputStream err;
+
+    TestCommand(OutputStream out, OutputStream err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        int status = ExitCode.OK;
+        for (Path file : files) {
+            try {
+                status = Math.max(status, run(file));
+            } catch (ConfigException e) {
+                err.write((e.getMessage() + "\n").getBytes(UTF_8));
+                status = ExitCode.USAGE;
+            }
+        }
+        return status;
+    }
+
+    private int run(Path file) throws IOException {
+        Pipeline pipeline = OfflinePipelines.compile(file, err);
+        int tests = pipeline.definition().tests().size();
+        List<String> report = new ArrayList<>(PipelineTests.failures(pipeline));
+        int failed = report.size();
+        report.add(file + ": "
+                + (tests == 0 ? "it loads, and has no tests" : (tests - failed) + " passed, " + failed + " failed"));
+        out.write((String.join("\n", report) + "\n").getBytes(UTF_8));
+        return failed == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+}

@@ -1,0 +1,114 @@
+package io.logmill.parse;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.row.Origin;
+import io.logmill.row.Payload;
+import java.io.Flushable;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reads an OpenTelemetry request: each log record's body is a record, and its other fields are headers. */
+final class OtlpRecords {
+    private static final Map<OtlpField, String> HEADER_NAMES = Map.of(
+            OtlpField.TIME_UNIX_NANO, "time",
+            OtlpField.OBSERVED_TIME_UNIX_NANO, "observed_time",
+            OtlpField.SEVERITY_NUMBER, "severity_number",
+            OtlpField.SEVERITY_TEXT, "severity_text",
+            OtlpField.TRACE_ID, "trace_id",
+            OtlpField.SPAN_ID, "span_id",
+            OtlpField.EVENT_NAME, "event_name",
+            OtlpField.SCOPE_NAME, "scope_name");
+    private static final List<OtlpField> OF_RECORD = List.of(
+            OtlpField.TIME_UNIX_NANO,
+            OtlpField.OBSERVED_TIME_UNIX_NANO,
+            OtlpField.SEVERITY_NUMBER,
+            OtlpField.SEVERITY_TEXT,
+            OtlpField.TRACE_ID,
+            OtlpField.SPAN_ID,
+            OtlpField.EVENT_NAME,
+            OtlpField.ATTRIBUTES);
+
+    private final OtlpEncoding encoding;
+    private final OtlpValues values;
+    private final Set<String> wanted;
+    private final RecordBuffer records;
+
+    OtlpRecords(OtlpEncoding encoding, Set<String> wanted, RecordBuffer records) {
+        this.encoding = encoding;
+        this.values = new OtlpValues(encoding);
+        this.wanted = wanted;
+        this.records = records;
+    }
+
+    /** Tells {@code scopeEnds} where the records of one logger end. */
+    void read(Payload request, Origin origin, Flushable scopeEnds) throws IOException {
+        each(request, OtlpField.RESOURCE_LOGS, resourceLogs -> {
+            Map<String, String> ofResource = Envelopes.headersOf(origin);
+            each(
+                    resourceLogs,
+                    OtlpField.RESOURCE,
+                    resource -> addHeaders(resource, List.of(OtlpField.RESOURCE_ATTRIBUTES), ofResource));
+            each(resourceLogs, OtlpField.SCOPE_LOGS, scopeLogs -> {
+                Map<String, String> ofScope = new TreeMap<>(ofResource);
+                each(
+                        scopeLogs,
+                        OtlpField.SCOPE,
+                        scope -> addHeaders(scope, List.of(OtlpField.SCOPE_NAME, OtlpField.SCOPE_ATTRIBUTES), ofScope));
+                each(scopeLogs, OtlpField.LOG_RECORDS, record -> addRecord(record, new TreeMap<>(ofScope)));
+                scopeEnds.flush();
+            });
+        });
+    }
+
+    private void addRecord(Payload record, Map<String, String> headers) throws IOException {
+        addHeaders(record, OF_RECORD, headers);
+        records.useHeaders(headers);
+        long index = records.nextIndex();
+        each(
+                record,
+                OtlpField.BODY,
+                body -> values.read(body, text -> records.addWhole(Utf8Text.withoutFinalLineBreak(text))));
+        if (records.nextIndex() == index) {
+            records.addWhole(Payload.EMPTY);
+        }
+    }
+
+    /** It reads every value, wanted or not, so that whether a request is well-formed never depends on the pipeline. */
+    private void addHeaders(Payload message, List<OtlpField> fields, Map<String, String> headers) throws IOException {
+        encoding.read(message, fields, (field, value) -> {
+            String name = HEADER_NAMES.get(field);
+            if (name == null) {
+                String key = values.keyOf(value).toLowerCase(Locale.ROOT);
+                each(
+                        value,
+                        OtlpField.VALUE,
+                        anyValue -> values.read(anyValue, text -> {
+                            if (wanted.contains(key)) {
+                                headers.put(key, Envelopes.asHeader(text));
+                            }
+                        }));
+            } else if (wanted.contains(name)) {
+                String text = Envelopes.asHeader(value);
+                // Senders write a field that they do not know as empty or zero.
+                if (!text.isEmpty() && !text.equals("0")) {
+                    headers.put(name, field.kind == OtlpField.Kind.FIXED ? asTime(text) : text);
+                }
+            }
+        });
+    }
+
+    private static String asTime(String nanos) {
+        return nanos.matches("\\d{1,18}|[0-8]\\d{18}")
+                ? Instant.ofEpochSecond(0, Long.parseLong(nanos)).toString()
+                : nanos;
+    }
+
+    private void each(Payload message, OtlpField field, BatchHandler<Payload> handler) throws IOException {
+        encoding.read(message, List.of(field), (found, value) -> handler.accept(value));
+    }
+}

@@ -1,0 +1,112 @@
+package io.logmill.suggest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.config.PipelineDefinition;
+import io.logmill.config.PipelineLoader;
+import io.logmill.pipeline.Outcome;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.pipeline.Tally;
+import io.logmill.row.Bytes;
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Message;
+import io.logmill.row.Micros;
+import io.logmill.row.Origin;
+import io.logmill.row.Payload;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The first lines of a log, on which pipelines are tried. */
+final class Sample {
+    private static final int MAX_BYTES = 4 << 20;
+    private static final int MAX_LINES = 10_000;
+    private static final int MAX_RECORD_BYTES = 1 << 20;
+
+    private final byte[] text;
+    private final List<String> lines;
+
+    /**
+     * What a pipeline made of the sample.
+     *
+     * @param share of the lines that are not blank, those that gave no dead letter
+     */
+    record Trial(String yaml, long matchedRecords, double share, List<DeadLetter> firstMisfits) {}
+
+    Sample(InputStream log) throws IOException {
+        byte[] head = log.readNBytes(MAX_BYTES);
+        int end = head.length;
+        for (int at = 0, count = 0; at < head.length && count < MAX_LINES; at++) {
+            if (head[at] == '\n' && (++count == MAX_LINES || head.length == MAX_BYTES)) {
+                end = at;
+            }
+        }
+        this.text = Arrays.copyOf(head, end);
+        this.lines = filledLines(text);
+        if (lines.isEmpty()) {
+            throw new IOException("The sample is empty.");
+        } else if (Bytes.indexOf(text, 0, Math.min(end, 64), (byte) 0) >= 0) {
+            throw new IOException(
+                    "The sample begins with NUL bytes, so it may be UTF-16 or compressed. Give it as UTF-8 text.");
+        }
+    }
+
+    private static List<String> filledLines(byte[] utf8) {
+        return new String(utf8, UTF_8)
+                .replace("\uFEFF", "")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
+    }
+
+    /** Those that are not blank. */
+    List<String> lines() {
+        return lines;
+    }
+
+    Trial tryOut(String yaml) throws IOException {
+        long[] misfitLines = new long[1];
+        Tally tally = run(yaml, batch -> {
+            for (DeadLetter letter : batch.deadLetters()) {
+                misfitLines[0] += filledLines(letter.raw().toArray()).size();
+            }
+        });
+        return new Trial(
+                yaml,
+                tally.records(Outcome.MATCHED),
+                1 - (double) misfitLines[0] / lines.size(),
+                tally.firstDeadLetters());
+    }
+
+    /** The rows that a pipeline gives, as text. An absent value is empty. */
+    List<List<Optional<String>>> rows(String yaml) throws IOException {
+        List<List<Optional<String>>> rows = new ArrayList<>();
+        run(
+                yaml,
+                batch -> IntStream.range(0, batch.rows().size())
+                        .forEach(row -> rows.add(
+                                IntStream.range(0, batch.rows().schema().size())
+                                        .mapToObj(batch.rows()::vector)
+                                        .map(vector -> vector.hasValue(row)
+                                                ? Optional.of(vector.toText(row))
+                                                : Optional.<String>empty())
+                                        .toList())));
+        return rows;
+    }
+
+    private Tally run(String yaml, BatchHandler<ParsedBatch> handler) throws IOException {
+        PipelineDefinition definition = PipelineLoader.load(Path.of("suggested.yaml"), yaml.getBytes(UTF_8));
+        Origin origin = new Origin("sample", 0, Micros.of(Instant.now()), null, Map.of());
+        return new Pipeline(definition, definition.columns(), MAX_RECORD_BYTES)
+                .process(List.of(new Message(origin, Payload.of(text), Message.Format.TEXT, null)), handler);
+    }
+}

@@ -1,0 +1,36 @@
+# The usual Log4j and Logback layouts that begin with a date. A stack trace stays with its message.
+framing: {type: multiline, start: '^\[?(?:\d{4}-\d\d-|\d\d/\d\d/)\d\d[T ]\d\d:\d\d:\d\d'}
+parser:
+  type: grok
+  match: whole
+  dot-all: true
+  pattern-definitions:
+    WHEN: '(?:\d{4}-\d\d-|\d\d/\d\d/)\d\d[T ]\d\d:\d\d:\d\d[^ \]]*'
+    LEVEL: 'TRACE|DEBUG|INFO|WARN|ERROR|FATAL'
+    THREAD: '[^\n]*?'
+    LOGGER: '[\w$.\[\]/-]+(?::\d+)?'
+    TEXT: '.*'
+  patterns:
+    # %d [%t] %-5p %c - %m and %d %-5p [%t] %c - %m; Hadoop and Spark end the logger with a colon.
+    - '%{WHEN:ts} +(?:\[%{THREAD:thread}\] +%{LEVEL:level}|%{LEVEL:level}(?: +\[%{THREAD:thread}\])?) +%{LOGGER:logger}(?: +-| *:)(?:[ \n]%{TEXT:message})?'
+    # [%d] %p %m (%c), as Kafka logs. The logger stays in the message, since it stands before the stack trace.
+    - '\[?%{WHEN:ts}\]? +(?:\[%{THREAD:thread}\] +)?%{LEVEL:level}(?: +%{TEXT:message})?'
+columns:
+  - {name: ts, type: timestamp, format: [iso8601, 'yy/MM/dd HH:mm:ss']}
+  - level
+  - thread
+  - logger
+  - message
+tests:
+  - input:
+      - '2025-05-06 10:00:00,123 [pool-1 [a]] ERROR demo.Cart - No price'
+      - "java.lang.IllegalStateException: boom\n\tat demo.Cart.add(Cart.java:9)"
+      - '2025-05-06T10:00:01.500Z INFO  [main] demo.Shop: Ready'
+      - '25/05/06 10:00:02 WARN Scheduler: Lost task 3'
+      - '[2025-05-06 10:00:03,000] INFO Rolled a segment (demo.Log)'
+    rows:
+      - {ts: 2025-05-06T10:00:00.123Z, level: ERROR, thread: 'pool-1 [a]', logger: demo.Cart,
+         message: "No price\njava.lang.IllegalStateException: boom\n\tat demo.Cart.add(Cart.java:9)"}
+      - {ts: 2025-05-06T10:00:01.500Z, level: INFO, thread: main, logger: demo.Shop, message: Ready}
+      - {ts: 2025-05-06T10:00:02Z, thread: null, logger: Scheduler, message: Lost task 3}
+      - {ts: 2025-05-06T10:00:03Z, logger: null, message: Rolled a segment (demo.Log)}

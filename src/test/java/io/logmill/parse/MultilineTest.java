@@ -1,0 +1,42 @@
+package io.logmill.parse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.logmill.row.Message;
+import io.logmill.testing.Parsed;
+import org.junit.jupiter.api.Test;
+
+class MultilineTest {
+    private static final String YAML = """
+        framing: {type: multiline, start: '^\\d{4}-', max-lines: 3}
+        parser: {pattern: '(?<text>.*)', dot-all: true}""";
+
+    @Test
+    void aStackTraceStaysWithItsLine() {
+        assertThat(Parsed.by(YAML, "2025-05-06 ERROR boom\n\tat demo.Cart.add(Cart.java:9)\n2025-05-06 INFO fine\n\n")
+                        .rows())
+                .containsExactly("2025-05-06 ERROR boom\n\tat demo.Cart.add(Cart.java:9)", "2025-05-06 INFO fine");
+    }
+
+    @Test
+    void crlfGivesTheSameRecords() {
+        assertThat(Parsed.by(YAML, "2025- a\r\n b\r\n2025- c\r\n").rows()).containsExactly("2025- a\n b", "2025- c");
+    }
+
+    @Test
+    void pastItsBoundsARecordEndsAndNoLineIsLost() {
+        assertThat(Parsed.by(YAML, "orphan\n2025-\nb\nc\nd\n2025-").rows())
+                .containsExactly("orphan", "2025-\nb\nc", "d", "2025-");
+        assertThat(Parsed.by(Parsed.compile(YAML, 12), "2025- a\nbbb\nccc".getBytes(UTF_8), Message.Format.TEXT)
+                        .rows())
+                .containsExactly("2025- a\nbbb", "ccc");
+    }
+
+    @Test
+    void aShippersLinesAreJoinedToo() {
+        byte[] body = "[{\"log\":\"2025- a\"},{\"log\":\" b\\n\"},\"2025- c\"]".getBytes(UTF_8);
+        assertThat(Parsed.by(Parsed.compile(YAML), body, Message.Format.JSON).rows())
+                .containsExactly("2025- a\n b", "2025- c");
+    }
+}
