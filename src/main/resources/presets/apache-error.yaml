@@ -7,7 +7,7 @@ parser:
       \[[A-Z][a-z]{2}\ (?<ts>[^\]]+)\]\ \[(?<module>[^:\]]*):(?<level>\w+)\]
       \ \[pid\ (?<pid>\d+)(?::tid\ (?<tid>\d+))?\]
       \ (?:(?<source>[\w.-]+\(\d+\)):\ )?(?:(?<error>\((?:OS\ |EAI\ )?-?\d+\)[^\[]*?):\ )?
-      (?:\[(?:client|remote)\ (?<client>[^\]]+):(?<port>\d+)\]\ )?
+      (?:\[(?:client|remote)\ (?<client>[\d.]+(?=\])|[^\]]+(?=:\d+\]))(?::(?<port>\d+))?\]\ )?
       (?:(?<code>AH\d{5}):\ )?(?<message>.*?)(?:,\ referer:?\ (?<referer>\S+))?
     - |-
       (?x)
@@ -34,5 +34,7 @@ tests:
       - {ts: 2025-05-06T10:00:00.123456Z, module: core, level: error, pid: 35, tid: 140212, code: AH00035,
          error: (13)Permission denied, client: '2001:db8::1', port: 51234, message: access to /a denied,
          referer: 'https://shop.example/'}
+  - input: '[Tue May 06 10:00:01.000001 2025] [core:error] [pid 35] [client 192.0.2.1] No such file'
+    rows: [{client: 192.0.2.1, port: null, message: No such file}]
   - input: '[Tue May 06 10:00:01 2025] [error] [client 192.0.2.1] File does not exist: /srv/b'
     rows: [{ts: 2025-05-06T10:00:01Z, module: null, client: 192.0.2.1, message: 'File does not exist: /srv/b'}]

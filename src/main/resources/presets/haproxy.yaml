@@ -2,7 +2,7 @@
 parser:
   pattern: |-
     (?x)
-    (?:[^\[]*\[(?<pid>\d+)\]:\ )?
+    (?:[^\[]*\[(?<pid>\d+)\]:\ |[^\[]*haproxy:\ |<\d+>1(?:\ [^\ ]+){6}\ )?
     (?<client>[^\ ]+):(?<port>\d+)\ \[(?<ts>[^\]]+)\]\ (?<frontend>[^\ ]+)\ (?<backend>[^\ /]+)/(?<server>[^\ ]+)
     \ (?:(?<request_ms>-?\d+)/)??(?<queue_ms>-?\d+)/(?<connect_ms>-?\d+)/(?:(?<response_ms>-?\d+)/)?\+?(?<total_ms>-?\d+)
     \ (?:(?<status>-?\d+)\ )?\+?(?<bytes>\d+)

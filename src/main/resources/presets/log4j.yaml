@@ -9,12 +9,17 @@ parser:
     LEVEL: 'TRACE|DEBUG|INFO|WARN|ERROR|FATAL'
     THREAD: '[^\n]*?'
     LOGGER: '[\w$.\[\]/-]+(?::\d+)?'
+    # Before a colon, a word such as "Error" begins the message.
+    CLASS: '(?!(?i:error|warning|exception|caused|note|usage) *:)%{LOGGER}'
     TEXT: '.*'
   patterns:
     # %d [%t] %-5p %c - %m and %d %-5p [%t] %c - %m; Hadoop and Spark end the logger with a colon.
-    - '%{WHEN:ts} +(?:\[%{THREAD:thread}\] +%{LEVEL:level}|%{LEVEL:level}(?: +\[%{THREAD:thread}\])?) +%{LOGGER:logger}(?: +-| *:)(?:[ \n]%{TEXT:message})?'
+    - '%{WHEN:ts} +(?:\[%{THREAD:thread}\] +%{LEVEL:level}|%{LEVEL:level}(?: +\[%{THREAD:thread}\])?) +%{CLASS:logger}(?: +-| *:)(?:[ \n]%{TEXT:message})?'
+    # ZooKeeper's %d - %-5p [%t] - %m, and Elasticsearch's [%d][%-5p][%c] %m.
+    - '%{WHEN:ts} +(?:\[myid:\d*\] +)?- %{LEVEL:level} +\[%{THREAD:thread}\] - %{TEXT:message}'
+    - '\[%{WHEN:ts}\]\[%{LEVEL:level} *\]\[%{LOGGER:logger} *\] *%{TEXT:message}'
     # [%d] %p %m (%c), as Kafka logs. The logger stays in the message, since it stands before the stack trace.
-    - '\[?%{WHEN:ts}\]? +(?:\[%{THREAD:thread}\] +)?%{LEVEL:level}(?: +%{TEXT:message})?'
+    - '\[?%{WHEN:ts}\]? +(?:\[%{THREAD:thread}\] +)?(?:%{LEVEL:level}|\[%{LEVEL:level} *\])(?: +%{TEXT:message})?'
 columns:
   - {name: ts, type: timestamp, format: [iso8601, 'yy/MM/dd HH:mm:ss']}
   - level
@@ -22,6 +27,16 @@ columns:
   - logger
   - message
 tests:
+  - input:
+      - '2025-05-06 10:00:00,123 [INFO] Ready'
+      - '2025-05-06 10:00:00,123 ERROR Error: disk full'
+      - '2025-05-06 10:00:00,123 [myid:1] - WARN  [main:Peer@9] - Slow'
+      - '[2025-05-06T10:00:00,123][INFO ][o.e.n.Node   ] Started'
+    rows:
+      - {level: INFO, thread: null, message: Ready}
+      - {logger: null, message: 'Error: disk full'}
+      - {level: WARN, thread: 'main:Peer@9', message: Slow}
+      - {level: INFO, logger: o.e.n.Node, message: Started}
   - input:
       - '2025-05-06 10:00:00,123 [pool-1 [a]] ERROR demo.Cart - No price'
       - "java.lang.IllegalStateException: boom\n\tat demo.Cart.add(Cart.java:9)"

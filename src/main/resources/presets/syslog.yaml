@@ -8,10 +8,11 @@ parser:
       \ (?<structured_data>-|(?:\[(?:[^\]"]|"(?:[^"\\]|\\.)*")*\])+)(?:\ \uFEFF?(?<message>.*))?
     - |-
       (?x)
-      (?:<(?<priority>\d{1,3})>)?(?<ts>[A-Za-z]{3}\ [\ \d]?\d\ \d\d:\d\d:\d\d|\d{4}-\d\d-\d\dT[^\ ]+)
-      \ (?:(?<host>[^\ \[]*[^\ :\[])(?:\ +|$))?(?:(?<program>[^\ :\[]+)(?:\[(?<pid>[^\]\ ]*)\])?:\ ?)?(?<message>.*)
+      (?:<(?<priority>\d{1,3})>)?(?<ts>[A-Za-z]{3}\ [\ \d]?\d\ \d\d:\d\d:\d\d(?:\.\d{3}(?:\d{3})?)?(?:\ 20\d\d(?=\ ))?|\d{4}-\d\d-\d\dT[^\ ]+)
+      \ (?:(?<host>[^\ \[=]*[^\ :\[=])(?:\ +|$))?(?:(?<program>[^\ :\[]+)(?:\[(?<pid>[^\]\ ]*)\])?:\ ?)?(?<message>.*)
 columns:
-  - {name: ts, type: timestamp, format: [iso8601, 'MMM ppd HH:mm:ss'], null-if: &nil ['-']}
+  - {name: ts, type: timestamp, format: [iso8601, 'MMM ppd HH:mm:ss', 'MMM ppd HH:mm:ss yyyy', 'MMM ppd HH:mm:ss.[SSSSSS][SSS]',
+     'MMM ppd HH:mm:ss.[SSSSSS][SSS] yyyy'], null-if: &nil ['-']}
   - {name: priority, type: int32}
   - {name: host, type: string, null-if: *nil}
   - {name: program, type: string, null-if: *nil}
@@ -28,6 +29,9 @@ tests:
   - name: RFC 5424 with nothing known
     input: '<14>1 - - - - - -'
     rows: [{ts: null, host: null, structured_data: null, message: null}]
+  - name: a year or a fraction, as network devices add them
+    input: ['<30>Oct 11 22:14:15 2024 edge1 app: up', 'Jun 14 15:16:01.123456 edge1 app: up']
+    rows: [{ts: 2024-10-11T22:14:15Z, host: edge1}, {ts: 2025-06-14T15:16:01.123456Z, host: edge1}]
   - name: RFC 3164 takes its year from the time of arrival
     now: 2026-01-01T00:00:03Z
     input:

@@ -22,7 +22,9 @@ final class ApacheFormat {
 
     private ApacheFormat() {}
 
-    static void read(String written, LogFormat format) {
+    static void read(String line, LogFormat format) {
+        String written = line.replaceFirst("(?i)^CustomLog\\s+(?:\"[^\"]*\"|\\S+)\\s+", "")
+                .replaceFirst("\\s+(?:env|expr)=[^%]*$", "");
         Matcher directive = DIRECTIVE.matcher(written.replaceAll("\\\\\\r?\\n", ""));
         String text = switch (written.toLowerCase(Locale.ROOT)) {
             case "common" -> COMMON;

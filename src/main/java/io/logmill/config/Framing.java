@@ -38,7 +38,7 @@ public record Framing(Type type, @Nullable Multiline multiline) {
         ParserDefinition.PatternText start =
                 known != null && framing.find("start").isEmpty()
                         ? known.start()
-                        : ParserDefinition.PatternText.of(framing.require("start", "'^\\d{4}-'"));
+                        : readStart(framing.require("start", "'^\\d{4}-'"));
         return new Framing(
                 type,
                 new Multiline(
@@ -47,5 +47,11 @@ public record Framing(Type type, @Nullable Multiline multiline) {
                                 .map(lines -> lines.integer(1, 1_000_000))
                                 .orElse(MAX_LINES),
                         framing.find("timeout").map(YamlValue::duration).orElse(TIMEOUT)));
+    }
+
+    private static ParserDefinition.PatternText readStart(YamlValue start) {
+        return GrokPattern.hasReference(start.text())
+                ? new GrokPattern(start.location(), GrokLoader.standardDefinitions(), start.text()).translation()
+                : ParserDefinition.PatternText.of(start);
     }
 }

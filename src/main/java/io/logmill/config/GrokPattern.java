@@ -3,6 +3,7 @@ package io.logmill.config;
 import io.logmill.row.DataType;
 import io.logmill.row.Excerpt;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,7 @@ public final class GrokPattern {
     private final StringBuilder regex = new StringBuilder();
     private final List<ParserDefinition.Capture> captures = new ArrayList<>();
     private final Map<String, DataType> types = new LinkedHashMap<>();
+    private final Map<String, String> spellings = new HashMap<>();
     private final List<String> expanding = new ArrayList<>();
 
     GrokPattern(Location location, Map<String, String> definitions, String pattern) {
@@ -81,6 +83,10 @@ public final class GrokPattern {
         }
     }
 
+    public static boolean hasReference(String pattern) {
+        return Pattern.compile("%\\{[A-Za-z]").matcher(pattern).find();
+    }
+
     private static boolean isAt(Matcher matcher, int at) {
         return matcher.region(at, matcher.regionEnd()).lookingAt();
     }
@@ -118,6 +124,10 @@ public final class GrokPattern {
         if (!field.matches(ColumnLoader.NAME)) {
             throw error(label, "names no usable field. Begin the name with a letter, and keep it to 128 characters.");
         }
+        String earlier = spellings.putIfAbsent(field, written);
+        if (earlier != null && isNested(earlier) != isNested(written)) {
+            throw error(label, "and the field " + earlier + " would both become the column " + field + ". Rename one.");
+        }
         captures.add(new ParserDefinition.Capture(field, label));
         regex.append('(');
         if (type != null && !type.equalsIgnoreCase("string")) {
@@ -135,6 +145,10 @@ public final class GrokPattern {
                             }),
                     GrokPattern::wider);
         }
+    }
+
+    private static boolean isNested(String field) {
+        return field.contains(".") || field.contains("][");
     }
 
     private void referBack(Matcher reference) {

@@ -65,6 +65,7 @@ final class LogFormat {
     private final StringBuilder literal = new StringBuilder();
     private @Nullable Variable pending;
     private boolean inQuotes;
+    private boolean writesEmptyValues;
 
     private LogFormat(Location location, Map<String, ColumnDefinition> columns) {
         this.location = location;
@@ -87,6 +88,11 @@ final class LogFormat {
                 new ParserDefinition.Patterns(
                         parser.location(), patterns, ParserDefinition.Match.WHOLE, Pattern.UNIX_LINES, false),
                 List.copyOf(columns.values()));
+    }
+
+    /** Says that a variable without a value is logged as nothing instead of "-". */
+    void allowEmptyValues() {
+        writesEmptyValues = true;
     }
 
     void literal(String text) {
@@ -136,7 +142,10 @@ final class LogFormat {
         Kind kind = variable.kind();
         boolean endsQuotes = inQuotes && literal.indexOf("\"") == 0;
         if (!kind.pattern.isEmpty() && !(endsQuotes && kind.type.equals("string"))) {
-            return kind.pattern;
+            // A separator such as ':' or ',' also stands inside addresses and lists, but these do not.
+            boolean isSeparated = !literal.isEmpty() && "\t|;".indexOf(literal.charAt(0)) >= 0;
+            String pattern = isSeparated ? kind.pattern.replace("[^", "[^" + escaped(literal.charAt(0))) : kind.pattern;
+            return writesEmptyValues ? "(?:" + pattern + ")?" : pattern;
         } else if (literal.isEmpty() && !isLast) {
             throw new IllegalArgumentException("Nothing shows where " + variable.label()
                     + " ends and the next variable begins. Put a separator into the format, or use type: regex.");
@@ -146,7 +155,9 @@ final class LogFormat {
             return QUOTED_TEXT;
         }
         char stop = literal.charAt(0);
-        if (kind == Kind.TIME && stop != ']') {
+        if (kind == Kind.TIME && stop == ' ') {
+            return " ?\\S+" + " +\\S+".repeat(variable.timeFormat().split(" +", -1).length - 1);
+        } else if (kind == Kind.TIME && stop != ']') {
             return ".+?";
         } else if (kind == Kind.REQUEST && stop == ' ') {
             return "\\S+(?: \\S+ HTTP/\\S+)?";
@@ -185,7 +196,7 @@ final class LogFormat {
                         List.of(),
                         null,
                         time,
-                        kind == Kind.REQUEST ? List.of() : List.of("-"),
+                        kind == Kind.REQUEST ? List.of() : writesEmptyValues ? List.of("-", "") : List.of("-"),
                         kind == Kind.TEXT || kind == Kind.SPACED));
     }
 

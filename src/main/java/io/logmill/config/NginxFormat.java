@@ -22,6 +22,9 @@ final class NginxFormat {
 
     static void read(String written, LogFormat format) {
         String text = written.equalsIgnoreCase("combined") ? COMBINED : unquote(written);
+        if (written.matches("(?s)log_format\\s+\\S+\\s+escape=(json|none)\\s.*")) {
+            format.allowEmptyValues();
+        }
         int at = 0;
         for (MatchResult variable : VARIABLE.matcher(text).results().toList()) {
             format.literal(text.substring(at, variable.start()));

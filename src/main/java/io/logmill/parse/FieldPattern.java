@@ -41,6 +41,11 @@ final class FieldPattern {
             return Regex.compile(pattern.text(), flags);
         } catch (PatternSyntaxException e) {
             String text = pattern.text();
+            if (GrokPattern.hasReference(text) && pattern.captures() == null) {
+                throw pattern.location()
+                        .error("the pattern " + Excerpt.quote(text)
+                                + " is written in grok. Add type: grok to the parser.");
+            }
             int at = Math.max(0, Math.min(e.getIndex(), text.length()));
             String problem = pattern.captures() == null
                     ? "the pattern " + Excerpt.quote(text) + " is not valid: " + e.getDescription() + ", at character "
@@ -86,7 +91,8 @@ final class FieldPattern {
                 ? " in " + label(mismatch.group())
                 : mismatch.previousGroup() > 0 ? " after " + label(mismatch.previousGroup()) : "";
         return "stopped at character " + (characters + 1) + place + ": it expected " + mismatch.expected()
-                + " and found " + found;
+                + " and found " + found
+                + (at < end && text[at] == '\n' ? "; a dot matches a line break only with dot-all: true" : "");
     }
 
     private String label(int group) {

@@ -13,6 +13,7 @@ import java.io.Flushable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -28,6 +29,8 @@ public final class Framer {
     public Framer(PipelineDefinition definition, RecordEnds recordEnds, Set<String> headersInUse, int maxRecordBytes) {
         Framing.Multiline multiline = definition.framing().multiline();
         String lineField = definition.envelopeField();
+        Set<String> wantedHeaders = new HashSet<>(headersInUse);
+        wantedHeaders.addAll(multiline == null ? List.of() : LineJoiner.WRITER_FIELDS);
         this.framing = definition.framing();
         this.recordStart = multiline == null ? null : FieldPattern.compile(multiline.start(), 0);
         this.settings = new MessageReader.Settings(
@@ -35,7 +38,7 @@ public final class Framer {
                 multiline == null ? recordEnds : RecordEnds.AT_EVERY_LINE,
                 definition.charset(),
                 new Envelopes(
-                        lineField, lineField == null && definition.parser().readsJson(), headersInUse),
+                        lineField, lineField == null && definition.parser().readsJson(), wantedHeaders),
                 maxRecordBytes);
     }
 

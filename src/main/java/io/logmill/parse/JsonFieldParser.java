@@ -107,6 +107,12 @@ final class JsonFieldParser implements Parser {
                     problem = "the record is not a JSON object";
                     return Result.NONE;
                 }
+                if (first == JsonToken.START_ARRAY
+                        && root.next.keySet().stream().noneMatch(key -> key.matches("\\d+"))) {
+                    problem =
+                            "the record is a JSON array; put each object on a line of its own, or send the array as application/json";
+                    return Result.NONE;
+                }
                 readMembers(json, root, text, start, fields);
                 if (json.nextToken() != null) {
                     problem = "the record goes on after its JSON object; put each object on a line of its own";

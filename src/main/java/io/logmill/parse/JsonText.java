@@ -53,7 +53,9 @@ final class JsonText {
 
     static String describe(JacksonException problem) {
         TokenStreamLocation at = problem.getLocation();
-        String text = problem.getOriginalMessage().replaceFirst("(?s) \\([^(]*(\\[Source: |`).*", "");
+        String text = problem.getOriginalMessage()
+                .replaceFirst("(?s): enable `.*", "")
+                .replaceFirst("(?s) \\([^(]*(\\[Source: |`).*", "");
         return Excerpt.of(text, 200)
                 + (at == null ? "" : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")");
     }

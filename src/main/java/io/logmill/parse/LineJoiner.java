@@ -9,8 +9,11 @@ import io.logmill.row.Payload;
 import io.logmill.row.RecordBatch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +21,30 @@ import org.jspecify.annotations.Nullable;
  * messages of one run: the source holds messages back until that is enough.
  */
 final class LineJoiner implements BatchHandler<RecordBatch> {
+    /** The envelope fields in which the usual shippers say which file or container a line came from. */
+    static final List<String> WRITER_FIELDS = List.of(
+            "container.id",
+            "container_id",
+            "file",
+            "host.name",
+            "kubernetes.container_name",
+            "kubernetes.pod_name",
+            "log.file.path");
+
+    private static final List<String> NO_WRITER = Collections.nCopies(WRITER_FIELDS.size(), "");
+
     private final RecordStarts starts;
     private final int maxLines;
     private final int maxBytes;
     private final RecordBuffer records;
-    private final Map<@Nullable String, Open> openByKey = new LinkedHashMap<>();
+    private final Map<Key, Open> openByKey = new LinkedHashMap<>();
+    private List<String> firstWriter = List.of();
     private @Nullable Origin message;
     private long nextIndex;
+    private boolean hasOtherWriters;
+
+    /** {@code writer} is empty for a message's first one, whose records alone may go on in a later message. */
+    private record Key(@Nullable String messageKey, List<String> writer) {}
 
     private static final class Open extends ByteArrayOutputStream {
         final RecordBatch.Source source;
@@ -59,10 +79,17 @@ final class LineJoiner implements BatchHandler<RecordBatch> {
         for (int line = 0; line < lines.size(); line++) {
             RecordBatch.Source source = lines.source(line);
             if (!source.origin().isSameMessage(message)) {
+                if (hasOtherWriters) {
+                    closeAll(key -> !key.writer().isEmpty());
+                    hasOtherWriters = false;
+                }
+                firstWriter = writerOf(source);
                 message = source.origin();
                 nextIndex = lines.index(line);
             }
-            String key = source.origin().key();
+            List<String> writer = writerOf(source);
+            Key key = new Key(source.origin().key(), writer.equals(firstWriter) ? List.of() : writer);
+            hasOtherWriters |= !key.writer().isEmpty();
             Open open = openByKey.get(key);
             boolean isWhole = source.defect() != null || lines.isOversized(line);
             if (open != null && (isWhole || !fits(open, lines, line) || starts.isStart(lines, line))) {
@@ -86,6 +113,15 @@ final class LineJoiner implements BatchHandler<RecordBatch> {
         }
     }
 
+    private static List<String> writerOf(RecordBatch.Source source) {
+        Map<String, String> headers = source.origin().headers();
+        return headers.isEmpty()
+                ? NO_WRITER
+                : WRITER_FIELDS.stream()
+                        .map(field -> headers.getOrDefault(field, ""))
+                        .toList();
+    }
+
     private boolean fits(Open open, RecordBatch lines, int line) {
         return open.lines < maxLines && open.size() + 1 + lines.end(line) - lines.start(line) <= maxBytes;
     }
@@ -96,9 +132,12 @@ final class LineJoiner implements BatchHandler<RecordBatch> {
     }
 
     void closeAll() throws IOException {
-        for (Open open : openByKey.values()) {
-            close(open);
+        closeAll(key -> true);
+    }
+
+    private void closeAll(Predicate<Key> which) throws IOException {
+        for (Key key : openByKey.keySet().stream().filter(which).toList()) {
+            close(requireNonNull(openByKey.remove(key)));
         }
-        openByKey.clear();
     }
 }

@@ -11,6 +11,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Reads an OpenTelemetry request: each log record's body is a record, and its other fields are headers. */
 final class OtlpRecords {
@@ -47,6 +50,9 @@ final class OtlpRecords {
 
     /** Tells {@code scopeEnds} where the records of one logger end. */
     void read(Payload request, Origin origin, Flushable scopeEnds) throws IOException {
+        if (encoding == OtlpEncoding.JSON) {
+            refuseOtherJson(request);
+        }
         each(request, OtlpField.RESOURCE_LOGS, resourceLogs -> {
             Map<String, String> ofResource = Envelopes.headersOf(origin);
             each(
@@ -63,6 +69,28 @@ final class OtlpRecords {
                 scopeEnds.flush();
             });
         });
+    }
+
+    /** OTLP ignores unknown fields, by which rule a shipper's own JSON would be acknowledged and dropped. */
+    private static void refuseOtherJson(Payload request) throws MalformedMessageException {
+        try (JsonParser json = JsonText.open(request)) {
+            boolean hasOthers = false;
+            for (String name = json.nextToken() == JsonToken.START_OBJECT ? json.nextName() : null;
+                    name != null;
+                    name = json.nextName()) {
+                if (name.equals(OtlpField.RESOURCE_LOGS.jsonName) || name.equals(OtlpField.RESOURCE_LOGS.protoName)) {
+                    return;
+                }
+                hasOthers = true;
+                json.nextToken();
+                json.skipChildren();
+            }
+            if (hasOthers) {
+                throw OtlpEncoding.malformed("it has no resourceLogs; send other JSON to the records route");
+            }
+        } catch (JacksonException e) {
+            throw OtlpEncoding.malformed(JsonText.describe(e));
+        }
     }
 
     private void addRecord(Payload record, Map<String, String> headers) throws IOException {

@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
@@ -106,8 +107,28 @@ final class PatternLayout extends TimeLayout {
             time.year = hasYear ? time.year : WrittenTime.NO_YEAR;
             return true;
         } catch (DateTimeException misfit) {
+            time.hint = hintFor(misfit, written);
             return false;
         }
+    }
+
+    private String hintFor(DateTimeException misfit, String written) {
+        String cause = misfit.getCause() == null
+                ? ""
+                : String.valueOf(misfit.getCause().getMessage());
+        if (cause.startsWith("Invalid date")) {
+            return WrittenTime.NO_SUCH_DAY;
+        } else if (cause.contains("DayOfWeek")) {
+            return "; that date falls on another day of the week";
+        }
+        int at = misfit instanceof DateTimeParseException parsing ? parsing.getErrorIndex() : 0;
+        return cause.isEmpty()
+                        && at > 0
+                        && at < written.length()
+                        && Character.isLetter(written.charAt(at))
+                        && pattern.contains("MMM")
+                ? "; for names in another language, set the column's locale"
+                : "";
     }
 
     @Override

@@ -40,9 +40,11 @@ final class TimeConverter implements ValueConverter {
                 || !Arrays.equals(text, start, end, lastText, 0, length)
                 || (lastLackedYear && received != receivedMicros.getAsLong())) {
             lastLength = -1;
+            time.hint = "";
             if (length > MAX_LENGTH || !read(text, start, end)) {
                 return "is not a " + target.type() + " of the years 1 to 9999 in the format "
-                        + format.layouts().stream().map(Object::toString).collect(Collectors.joining(" or "));
+                        + format.layouts().stream().map(Object::toString).collect(Collectors.joining(" or "))
+                        + time.hint;
             }
             long day = LocalDate.of(time.year, time.month, time.day).toEpochDay();
             lastValue =
@@ -64,6 +66,7 @@ final class TimeConverter implements ValueConverter {
                 if (time.isRealDate()) {
                     return true;
                 }
+                time.hint = time.year >= 1 && time.year <= 9999 ? WrittenTime.NO_SUCH_DAY : "";
             }
         }
         return false;

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A time as its text gives it, not yet checked. One instance is filled again and again. */
 final class WrittenTime {
     static final int NO_YEAR = Integer.MIN_VALUE;
+    static final String NO_SUCH_DAY = "; there is no such day";
 
     int year;
     int month;
@@ -18,6 +19,9 @@ final class WrittenTime {
     /** Null if the text names none. */
     @Nullable
     ZoneId zone;
+
+    /** What is wrong with a text that nearly fits, as the end of a message; empty if that is not known. */
+    String hint = "";
 
     void set(LocalDateTime local, @Nullable ZoneId named) {
         year = local.getYear();

@@ -54,6 +54,8 @@ final class Sample {
         this.lines = filledLines(text);
         if (lines.isEmpty()) {
             throw new IOException("The sample is empty.");
+        } else if (lines.get(0).matches("\\s*\\[\\s*(\\{\\s*(\".*)?)?")) {
+            throw new IOException("The sample is a JSON array. Give one object a line, as jq -c '.[]' prints them.");
         } else if (Bytes.indexOf(text, 0, Math.min(end, 64), (byte) 0) >= 0) {
             throw new IOException(
                     "The sample begins with NUL bytes, so it may be UTF-16 or compressed. Give it as UTF-8 text.");

@@ -23,8 +23,11 @@ final class Structures {
     private static final String LENIENT = "policies: {missing-column: ignore}\n";
     private static final Pattern PAIR =
             Pattern.compile("\\G\\s*+([\\p{L}_@][\\p{L}\\p{N}_.@/-]*+)(=(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|\\S*+))?");
+    /** A comma before the milliseconds of a log line's time separates no fields. */
+    private static final Pattern NOT_DELIMITED = Pattern.compile("^[^,;|\t]*:\\d\\d,\\d{3}[ \\]]");
+
     private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
-    private static final Pattern HEADING = Pattern.compile("[\\p{L}_#@][\\p{L}\\p{N} _.()/%#-]{0,40}");
+    private static final Pattern HEADING = Pattern.compile("[\\p{L}_#@][\\p{L}\\p{N} _.()/%#?&\\p{Sc}-]{0,40}");
 
     private final Sample sample;
 
@@ -37,7 +40,12 @@ final class Structures {
         List<String> pipelines = new ArrayList<>();
         addKeyed("parser: {type: json}\n", jsonPaths(), pipelines);
         addKeyed("parser: {type: key-value}\n", pairKeys(), pipelines);
-        if (pipelines.isEmpty()) {
+        if (pipelines.isEmpty()
+                && 2
+                                * sample.lines().stream()
+                                        .filter(NOT_DELIMITED.asPredicate())
+                                        .count()
+                        < sample.lines().size()) {
             for (char separator : "\t\u0001|;,".toCharArray()) {
                 addDelimited(separator, pipelines);
             }
@@ -135,7 +143,8 @@ final class Structures {
                     rows.get(0).stream().map(cell -> cell.orElseThrow().strip()).toList();
             List<List<Optional<String>>> data =
                     rows.stream().filter(row -> !row.equals(rows.get(0))).toList();
-            pipelines.add(parser + ", header: true}\n" + ColumnList.inferred(headings, data));
+            pipelines.add(parser + ", header: true} # if the first line is data, remove header\n"
+                    + ColumnList.inferred(headings, data));
         } else if (!rows.isEmpty()) {
             List<String> names =
                     numbers.stream().map(number -> "field_" + number).toList();

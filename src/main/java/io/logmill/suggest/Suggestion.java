@@ -23,7 +23,7 @@ public final class Suggestion {
         for (String preset : Presets.NAMES) {
             Sample.Trial trial = sample.tryOut("parser: {type: preset, name: " + preset + "}\n");
             // By records, not lines: a multi-line preset takes in all that follows one line that fits it.
-            if (trial.share() >= PRESET_SHARE && (best == null || trial.matchedRecords() > best.matchedRecords())) {
+            if (trial.share() >= PRESET_SHARE && (best == null || weight(trial) > weight(best))) {
                 best = trial;
             }
         }
@@ -40,6 +40,11 @@ public final class Suggestion {
                     + describe(sample.tryOut("parser: {type: regex, pattern: '(?<line>.*)', dot-all: true}\n"), sample);
         }
         return describe(best, sample);
+    }
+
+    /** Other logs often pass through syslog, whose preset then fits them too and tells less. */
+    private static double weight(Sample.Trial preset) {
+        return preset.matchedRecords() * (preset.yaml().contains("syslog") ? 0.8 : 1);
     }
 
     private static String describe(Sample.Trial trial, Sample sample) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.logmill.row.Message;
 import io.logmill.testing.Parsed;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MultilineTest {
@@ -31,6 +33,25 @@ class MultilineTest {
         assertThat(Parsed.by(Parsed.compile(YAML, 12), "2025- a\nbbb\nccc".getBytes(UTF_8), Message.Format.TEXT)
                         .rows())
                 .containsExactly("2025- a\nbbb", "ccc");
+    }
+
+    @Test
+    void linesOfDifferentPodsInOneBatchStayApart() {
+        byte[] body = Stream.of("a|2025- a", "b|2025- b", "a| of a", "b| of b")
+                .map(line -> "{\"kubernetes\":{\"pod_name\":\"%s\"},\"log\":\"%s\"}"
+                        .formatted(line.charAt(0), line.substring(2)))
+                .collect(Collectors.joining())
+                .getBytes(UTF_8);
+        assertThat(Parsed.by(Parsed.compile(YAML), body, Message.Format.JSON).rows())
+                .containsExactly("2025- a\n of a", "2025- b\n of b");
+    }
+
+    @Test
+    void theStartMayBeGrokAndAMissingDotAllIsNamed() {
+        Parsed parsed =
+                Parsed.by("framing: {start: '^%{YEAR}-'}\nparser: {pattern: '(?<text>.*)'}", "2025- a\n2025- b\n c");
+        assertThat(parsed.rows()).containsExactly("2025- a");
+        assertThat(parsed.firstMessage()).contains("dot-all: true");
     }
 
     @Test
