@@ -31,6 +31,8 @@
 
     <archunit.version>1.5.1</archunit.version>
     <duckdb.version>1.5.6.0</duckdb.version>
+    <java-grok.version>0.1.9</java-grok.version>
+    <jmh.version>1.37</jmh.version>
 
     <!-- The newest Checkstyle and Error Prone that run on JDK 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>
@@ -183,6 +185,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.krakens</groupId>
+      <artifactId>java-grok</artifactId>
+      <version>${java-grok.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>${archunit.version}</version>
@@ -225,6 +239,18 @@
               </annotationProcessorPaths>
             </configuration>
           </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -253,6 +279,7 @@
         <configuration>
           <configLocation>.mvn/checkstyle.xml</configLocation>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <excludeGeneratedSources>true</excludeGeneratedSources>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

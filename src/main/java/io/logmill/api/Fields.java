@@ -13,7 +13,10 @@ public final class Fields {
     }
 
     public void useText(byte[] utf8) {
-        text = utf8;
+        // Storing a reference costs a barrier, and a batch's records share their array.
+        if (text != utf8) {
+            text = utf8;
+        }
     }
 
     public void set(int field, int start, int end) {
@@ -29,6 +32,10 @@ public final class Fields {
     /** The record has no such field, which falls under the missing-column policy. */
     public void setMissing(int field) {
         bounds[2 * field] = MISSING;
+    }
+
+    public boolean hasText(int field) {
+        return bounds[2 * field] >= 0;
     }
 
     public boolean isNull(int field) {

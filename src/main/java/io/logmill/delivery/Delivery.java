@@ -27,9 +27,11 @@ public record Delivery(
 
     /** Hands over what lies at or after {@code position}. */
     void deliver(long position, Pipeline pipeline, BatchHandler<ParsedBatch> sink) throws IOException {
-        List<Message> wanted = messages.stream()
-                .filter(message -> message.origin().offset() >= position)
-                .toList();
+        List<Message> wanted = position <= from
+                ? messages
+                : messages.stream()
+                        .filter(message -> message.origin().offset() >= position)
+                        .toList();
         if (parsed != null && wanted.size() == messages.size()) {
             for (ParsedBatch batch : parsed) {
                 sink.accept(batch);

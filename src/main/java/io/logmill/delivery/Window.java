@@ -38,11 +38,23 @@ public final class Window {
         return find(position);
     }
 
+    /**
+     * Gives the lanes a moment to catch up, unless they are so far behind that it would not help. A lane that is
+     * outrun must read and parse everything again, which takes the processor from everyone.
+     */
+    public synchronized void yieldToLanes(Duration longest) throws InterruptedException {
+        Deadline deadline = Deadline.after(longest);
+        while (account.held() > FULL_BYTES / 8 && !isFull() && !deadline.hasPassed()) {
+            deadline.waitOn(this);
+        }
+    }
+
     /** Drops what lies wholly below the position. */
     public synchronized void dropBelow(long position) {
         Map<Long, Delivery> passed = byEnd.headMap(position, true);
         passed.values().forEach(delivery -> account.add(-delivery.retainedBytes()));
         passed.clear();
+        notifyAll();
     }
 
     public void clear() {

@@ -12,6 +12,7 @@ import io.logmill.regex.Mismatch;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Takes a record's fields from the groups of the first pattern that matches it. */
 final class RegexParser implements Parser {
@@ -93,6 +94,9 @@ final class RegexParser implements Parser {
         /** By pattern and field. */
         private final int[][][] groups;
 
+        /** By pattern, each field's group; empty unless every field has exactly one. */
+        private final int[][] onlyGroups;
+
         private int current;
         private ByteMatcher.Result last = ByteMatcher.Result.NO_MATCH;
         private byte[] record = new byte[0];
@@ -101,6 +105,13 @@ final class RegexParser implements Parser {
 
         Session(int[][][] groups) {
             this.groups = groups;
+            this.onlyGroups = Stream.of(groups)
+                    .map(ofFields -> Stream.of(ofFields).allMatch(ofField -> ofField.length == 1)
+                            ? Stream.of(ofFields)
+                                    .mapToInt(ofField -> ofField[0])
+                                    .toArray()
+                            : new int[0])
+                    .toArray(int[][]::new);
         }
 
         @Override
@@ -135,6 +146,19 @@ final class RegexParser implements Parser {
                 return Result.LIMIT;
             }
             ByteMatcher matcher = matchers[current];
+            if (onlyGroups[current].length > 0) {
+                int[] groupOfField = onlyGroups[current];
+                for (int field = 0; field < groupOfField.length; field++) {
+                    int start = matcher.start(groupOfField[field]);
+                    int end = matcher.end(groupOfField[field]);
+                    if (start < 0 || (emptyIsNull && end == start)) {
+                        fields.setNull(field);
+                    } else {
+                        fields.set(field, start, end);
+                    }
+                }
+                return Result.ROW;
+            }
             int[][] groupsOfField = groups[current];
             for (int field = 0; field < groupsOfField.length; field++) {
                 fields.setNull(field);

@@ -5,19 +5,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.logmill.row.Bytes;
 import io.logmill.row.RecordBatch;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The current record as valid UTF-8. A record that already is that is not copied. */
 final class RecordText {
     private byte[] bytes = new byte[0];
     private int start;
     private int end;
+    private @Nullable RecordBatch checked;
+    private boolean isAllAscii;
 
     /** Loads a record, with U+FFFD for whatever is invalid; returns whether all of it was valid. */
     boolean load(RecordBatch records, int record) throws IOException {
-        bytes = records.data();
+        if (bytes != records.data()) {
+            bytes = records.data();
+        }
         start = records.start(record);
         end = records.end(record);
-        if (Bytes.isAscii(bytes, start, end)) {
+        if (!records.equals(checked)) {
+            checked = records;
+            isAllAscii = Bytes.isAscii(
+                    bytes,
+                    records.start(0),
+                    Math.max(end, records.end(records.size() - (records.hasOversized() ? 2 : 1))));
+        }
+        if (isAllAscii || Bytes.isAscii(bytes, start, end)) {
             return true;
         }
         RecordBatch.Source source = records.source(record);

@@ -45,6 +45,11 @@ final class RowFiller {
     private static final class Target {
         final int index;
         final int[] fields;
+        /** The one field that the column reads, or -1. */
+        final int onlyField;
+        /** Whether any text is the column's value as it stands. */
+        final boolean isVerbatim;
+
         final boolean unescape;
         final Column column;
         final @Nullable Metadata metadata;
@@ -69,6 +74,8 @@ final class RowFiller {
             }
             this.nullTokens =
                     tokens.stream().map(token -> token.getBytes(UTF_8)).toArray(byte[][]::new);
+            this.onlyField = fields.length == 1 ? fields[0] : -1;
+            this.isVerbatim = column.type().equals(DataType.STRING) && !unescape && tokens.isEmpty();
         }
     }
 
@@ -92,9 +99,24 @@ final class RowFiller {
     Refusal addRow(RowBatch rows, int record, int match) {
         receivedMicros = rows.records().source(record).origin().receivedMicros();
         for (Target target : targets) {
-            Refusal refusal = target.metadata == null
-                    ? addField(target, rows, record)
-                    : addMetadata(target, target.metadata, rows, record, match);
+            Refusal refusal = null;
+            if (target.onlyField < 0 || !fields.hasText(target.onlyField)) {
+                refusal = target.metadata == null
+                        ? addField(target, rows, record)
+                        : addMetadata(target, target.metadata, rows, record, match);
+            } else if (target.isVerbatim) {
+                rows.vector(target.index)
+                        .appendBytes(fields.text(), fields.start(target.onlyField), fields.end(target.onlyField));
+                bytesWritten += fields.end(target.onlyField) - fields.start(target.onlyField);
+            } else {
+                refusal = addText(
+                        target,
+                        rows,
+                        record,
+                        fields.text(),
+                        fields.start(target.onlyField),
+                        fields.end(target.onlyField));
+            }
             if (refusal != null) {
                 return refusal;
             }
@@ -120,13 +142,7 @@ final class RowFiller {
                         parser.explainMissing(field));
             }
         }
-        if (target.fields.length > 1) {
-            return addJoined(target, rows, record);
-        }
-        int field = target.fields[0];
-        return fields.isNull(field)
-                ? addNull(target, rows)
-                : addText(target, rows, record, fields.text(), fields.start(field), fields.end(field));
+        return addJoined(target, rows, record);
     }
 
     private @Nullable Refusal addJoined(Target target, RowBatch rows, int record) {
@@ -206,7 +222,7 @@ final class RowFiller {
 
     private @Nullable Refusal addText(Target target, RowBatch rows, int record, byte[] value, int start, int end) {
         for (byte[] token : target.nullTokens) {
-            if (token.length == end - start && Arrays.equals(value, start, end, token, 0, token.length)) {
+            if (token.length == end - start && Bytes.areEqual(value, start, token, 0, token.length)) {
                 return addNull(target, rows);
             }
         }

@@ -45,7 +45,7 @@ final class Scans {
     }
 
     /**
-     * Skips the bytes that the table has, eight at a time. It may read past {@code end}, within the array. The table
+     * Skips the bytes that the table has, sixteen at a time. It may read past {@code end}, within the array. The table
      * must have every byte that is not picked out by one of the last four arguments, each of which may be 0.
      *
      * @param first a byte, repeated eight times
@@ -53,25 +53,32 @@ final class Scans {
      * @param high {@link #HIGH_BITS} to pick out every byte beyond ASCII
      */
     static int words(byte[] text, int from, int end, byte[] table, long first, long second, long below, long high) {
+        if (end > text.length - 2 * Long.BYTES) {
+            return bytes(text, from, end, table);
+        }
         int at = from;
         while (at < end) {
-            if (at > text.length - Long.BYTES) {
-                return bytes(text, at, end, table);
-            }
-            long word = (long) WORDS.get(text, at);
-            long under = below == 0 ? 0 : (word - below) & ~word;
-            long found = (equalBytes(word, first) | equalBytes(word, second) | under | (word & high)) & HIGH_BITS;
-            if (found == 0) {
-                at += Long.BYTES;
+            long near = stops((long) WORDS.get(text, at), first, second, below, high);
+            long far = stops((long) WORDS.get(text, at + Long.BYTES), first, second, below, high);
+            if ((near | far) == 0) {
+                at += 2 * Long.BYTES;
                 continue;
             }
-            at += Long.numberOfTrailingZeros(found) >>> 3;
+            // Without a branch, which the processor would often guess wrong: 64 zeros are the only count with bit 6
+            // set.
+            int zeros = Long.numberOfTrailingZeros(near);
+            at += (zeros + (Long.numberOfTrailingZeros(far) & -(zeros >>> 6))) >>> 3;
             if (at < end && (below == 0 || table[text[at] & 0xFF] == 0)) {
                 return at;
             }
             at++;
         }
         return end;
+    }
+
+    private static long stops(long word, long first, long second, long below, long high) {
+        long under = below == 0 ? 0 : (word - below) & ~word;
+        return (equalBytes(word, first) | equalBytes(word, second) | under | (word & high)) & HIGH_BITS;
     }
 
     /** Sets the high bit of the lowest byte in which the words agree, and perhaps of later ones. */

@@ -16,11 +16,12 @@ public final class Bytes {
     public static int indexOf(byte[] data, int start, int end, byte wanted) {
         long repeated = LOW_BITS * (wanted & 0xFF);
         int at = start;
-        for (; at <= end - Long.BYTES; at += Long.BYTES) {
-            long difference = (long) WORDS.get(data, at) ^ repeated;
-            long zeroBytes = (difference - LOW_BITS) & ~difference & HIGH_BITS;
-            if (zeroBytes != 0) {
-                return at + (Long.numberOfTrailingZeros(zeroBytes) >>> 3);
+        for (; at <= end - 2 * Long.BYTES; at += 2 * Long.BYTES) {
+            long first = zeroBytes(word(data, at) ^ repeated);
+            long second = zeroBytes(word(data, at + Long.BYTES) ^ repeated);
+            if ((first | second) != 0) {
+                int zeros = Long.numberOfTrailingZeros(first);
+                return at + ((zeros + (Long.numberOfTrailingZeros(second) & -(zeros >>> 6))) >>> 3);
             }
         }
         for (; at < end; at++) {
@@ -29,6 +30,32 @@ public final class Bytes {
             }
         }
         return -1;
+    }
+
+    /** Sets the high bit of the lowest byte that is zero, and perhaps of later ones. */
+    private static long zeroBytes(long word) {
+        return (word - LOW_BITS) & ~word & HIGH_BITS;
+    }
+
+    /** Quicker than {@link java.util.Arrays#equals} on ranges as short as a log's fields. */
+    public static boolean areEqual(byte[] one, int oneStart, byte[] other, int otherStart, int length) {
+        long differences = 0;
+        if (length < Long.BYTES) {
+            for (int at = 0; at < length; at++) {
+                differences |= one[oneStart + at] ^ other[otherStart + at];
+            }
+            return differences == 0;
+        }
+        int last = length - Long.BYTES;
+        for (int at = 0; at < last; at += Long.BYTES) {
+            differences |= word(one, oneStart + at) ^ word(other, otherStart + at);
+        }
+        return differences == 0 && word(one, oneStart + last) == word(other, otherStart + last);
+    }
+
+    /** The eight bytes from this position, the first in the lowest bits. */
+    public static long word(byte[] data, int at) {
+        return (long) WORDS.get(data, at);
     }
 
     public static boolean isAscii(byte[] data, int start, int end) {

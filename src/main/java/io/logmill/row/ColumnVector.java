@@ -11,30 +11,41 @@ import java.util.Base64;
 /**
  * The values of one column in a batch. One thread appends; once the batch is handed on, any thread may read.
  *
- * <p>Text, binary and decimals of more than 18 digits lie end to end in one byte array. Everything else is a long:
+ * <p>Text, binary and decimals of more than 18 digits are ranges of one byte array: that of the records themselves, until
+ * a value comes from elsewhere. Everything else is a long:
  * 0 or 1, an integer, IEEE bits, an unscaled decimal, days or microseconds since 1970.
  */
 public final class ColumnVector {
+    /** What a row's state is until it is set. */
     private static final byte PRESENT = 0;
+
     private static final byte NULL = 1;
     private static final byte UNSET = 2;
 
     private final DataType type;
     private final boolean heldAsBytes;
     private byte[] states;
+    /** For a range, its start in the upper half and its length in the lower. */
     private long[] longs;
-    private int[] offsets;
+
     private byte[] bytes;
+    /** How much of {@link #bytes} is filled, or -1 while that array is the records'. */
+    private int used = -1;
+
     private int size;
+    private boolean mayLackValues;
 
     public ColumnVector(DataType type, int expectedRows) {
-        int capacity = Math.max(expectedRows, 1);
+        this(type, expectedRows, new byte[0]);
+    }
+
+    /** Values that lie in {@code records} are not copied, so those ranges must never change. */
+    ColumnVector(DataType type, int expectedRows, byte[] records) {
         this.type = type;
         this.heldAsBytes = type.isHeldAsBytes();
-        this.states = new byte[capacity];
-        this.longs = new long[heldAsBytes ? 0 : capacity];
-        this.offsets = new int[heldAsBytes ? capacity + 1 : 0];
-        this.bytes = new byte[heldAsBytes ? capacity * 16 : 0];
+        this.states = new byte[Math.max(expectedRows, 1)];
+        this.longs = new long[states.length];
+        this.bytes = records;
     }
 
     public DataType type() {
@@ -47,22 +58,40 @@ public final class ColumnVector {
 
     public void appendLong(long value) {
         reserveRow();
-        states[size] = PRESENT;
+
         longs[size++] = value;
     }
 
     public void appendBytes(byte[] source, int start, int end) {
-        reserveRow();
-        int at = offsets[size];
-        int next = at + end - start;
+        appendLong(range(source == bytes ? start : copy(source, start, end - start), end - start));
+    }
+
+    private static long range(int start, int length) {
+        return ((long) start << 32) | length;
+    }
+
+    private int copy(byte[] source, int start, int length) {
+        if (used < 0) {
+            copyEarlierValues();
+        }
+        int next = used + length;
         if (next > bytes.length) {
             // Size the array for all expected rows at the mean length so far, rather than doubling many times.
             long projected = size < 16 ? 0 : (long) next * states.length / size * 9 / 8;
-            bytes = Arrays.copyOf(bytes, (int) Math.max(next + next / 2L, Math.min(projected, 8L * next)));
+            bytes = Arrays.copyOf(bytes, (int) Math.max(next + next / 2L, Math.min(projected, 64L * next)));
         }
-        System.arraycopy(source, start, bytes, at, end - start);
-        states[size] = PRESENT;
-        offsets[++size] = next;
+        System.arraycopy(source, start, bytes, used, length);
+        used = next;
+        return next - length;
+    }
+
+    private void copyEarlierValues() {
+        byte[] records = bytes;
+        bytes = new byte[16 * size];
+        used = 0;
+        for (int row = 0; row < size; row++) {
+            longs[row] = range(copy(records, start(row), length(row)), length(row));
+        }
     }
 
     public void appendBytes(byte[] value) {
@@ -89,7 +118,10 @@ public final class ColumnVector {
 
     /** Drops the rows from {@code rows} on. */
     public void truncate(int rows) {
-        size = Math.min(size, rows);
+        if (rows < size) {
+            Arrays.fill(states, rows, size, PRESENT);
+            size = rows;
+        }
     }
 
     /** Gives every row of an integer column the same value. */
@@ -99,6 +131,11 @@ public final class ColumnVector {
 
     public boolean hasValue(int row) {
         return states[row] == PRESENT;
+    }
+
+    /** False only if every row has a value. */
+    public boolean mayLackValues() {
+        return mayLackValues;
     }
 
     public boolean isUnset(int row) {
@@ -111,7 +148,7 @@ public final class ColumnVector {
             return hasValue(row) == hasValue(other);
         }
         return heldAsBytes
-                ? Arrays.equals(bytes, offsets[row], offsets[row + 1], bytes, offsets[other], offsets[other + 1])
+                ? length(row) == length(other) && Bytes.areEqual(bytes, start(row), bytes, start(other), length(row))
                 : longs[row] == longs[other];
     }
 
@@ -139,15 +176,15 @@ public final class ColumnVector {
     }
 
     public int start(int row) {
-        return offsets[row];
+        return (int) (longs[row] >>> 32);
     }
 
     public int length(int row) {
-        return offsets[row + 1] - offsets[row];
+        return (int) longs[row];
     }
 
     public byte[] copyBytes(int row) {
-        return Arrays.copyOfRange(bytes, offsets[row], offsets[row + 1]);
+        return Arrays.copyOfRange(bytes, start(row), start(row) + length(row));
     }
 
     /** A present value as text: times as {@link Instant} and {@link LocalDate} print, binary as Base64. */
@@ -166,26 +203,20 @@ public final class ColumnVector {
     }
 
     public long retainedBytes() {
-        return states.length + 8L * longs.length + 4L * offsets.length + bytes.length;
+        return states.length + 8L * longs.length + (used < 0 ? 0 : bytes.length);
     }
 
     private void appendAbsent(byte state) {
         reserveRow();
         states[size] = state;
-        if (heldAsBytes) {
-            offsets[size + 1] = offsets[size];
-        }
-        size++;
+        mayLackValues = true;
+        longs[size++] = 0;
     }
 
     private void reserveRow() {
-        if (size == states.length) {
+        if (size == longs.length) {
             states = Arrays.copyOf(states, size * 2);
-            if (heldAsBytes) {
-                offsets = Arrays.copyOf(offsets, size * 2 + 1);
-            } else {
-                longs = Arrays.copyOf(longs, size * 2);
-            }
+            longs = Arrays.copyOf(longs, size * 2);
         }
     }
 }

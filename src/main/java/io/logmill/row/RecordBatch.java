@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** Framed records: ranges of one byte array, each with the message that it came from. */
 public final class RecordBatch {
     private final byte[] data;
-    private int[] bounds = new int[32];
-    private long[] numbers = new long[32];
-    private Source[] sources = new Source[16];
+    private int[] bounds;
+    private long[] numbers;
+    private Source[] sources;
     private int size;
     private long headerBytes;
     private @Nullable Payload oversized;
@@ -42,13 +42,16 @@ public final class RecordBatch {
 
     public RecordBatch(byte[] data) {
         this.data = data;
+        this.sources = new Source[16 + Math.min(data.length / 200, 1_500)];
+        this.bounds = new int[2 * sources.length];
+        this.numbers = new long[2 * sources.length];
     }
 
     public void add(Source source, int start, int end, long index, long line) {
         if (size == sources.length) {
-            sources = Arrays.copyOf(sources, size * 4);
-            bounds = Arrays.copyOf(bounds, size * 8);
-            numbers = Arrays.copyOf(numbers, size * 8);
+            sources = Arrays.copyOf(sources, size * 2);
+            bounds = Arrays.copyOf(bounds, size * 4);
+            numbers = Arrays.copyOf(numbers, size * 4);
         }
         sources[size] = source;
         bounds[2 * size] = start;

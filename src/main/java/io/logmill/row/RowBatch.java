@@ -4,18 +4,23 @@ import java.util.Arrays;
 
 /** Typed rows, column by column, each tied to the record that gave it. A record's rows are adjacent. */
 public final class RowBatch {
+    private static final int CACHE_LINE = 64;
+
     private final Schema schema;
     private final ColumnVector[] vectors;
     private final RecordBatch records;
     private int[] recordOfRow;
     private int[] matchOfRow;
     private int size;
+    /** Only keeps the compiler from dropping the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private int prefetched;
 
     public RowBatch(Schema schema, RecordBatch records, int expectedRows) {
         this.schema = schema;
         this.records = records;
         this.vectors = new ColumnVector[schema.size()];
-        Arrays.setAll(vectors, column -> new ColumnVector(schema.column(column).type(), expectedRows));
+        Arrays.setAll(vectors, column -> new ColumnVector(schema.column(column).type(), expectedRows, records.data()));
         this.recordOfRow = new int[Math.max(expectedRows, 1)];
         this.matchOfRow = new int[recordOfRow.length];
     }
@@ -35,6 +40,19 @@ public final class RowBatch {
         size = rows;
         for (ColumnVector vector : vectors) {
             vector.truncate(rows);
+        }
+    }
+
+    /** Reads through the text of some neighbouring rows, which brings it into the cache far sooner than column by column. */
+    public void prefetch(int[] rows, int from, int to) {
+        if (from < to && records.size() > 0 && rows[to - 1] - rows[from] < 2 * (to - from)) {
+            byte[] text = records.data();
+            int end = records.end(recordOfRow[rows[to - 1]]);
+            int sum = 0;
+            for (int at = records.start(recordOfRow[rows[from]]); at < end; at += CACHE_LINE) {
+                sum += text[at];
+            }
+            prefetched = sum;
         }
     }
 

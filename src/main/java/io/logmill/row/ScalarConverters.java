@@ -57,7 +57,7 @@ final class ScalarConverters {
             if (digit < 0 || digit > 9) {
                 return "is not a whole number";
             }
-            overflow |= value < Long.MIN_VALUE / 10 || value * 10 < Long.MIN_VALUE + digit;
+            overflow |= at - first >= 18 && (value < Long.MIN_VALUE / 10 || value * 10 < Long.MIN_VALUE + digit);
             value = value * 10 - digit;
         }
         if (first == end) {
@@ -73,6 +73,9 @@ final class ScalarConverters {
 
     static @Nullable String appendFloating(byte[] text, int start, int end, ColumnVector target) {
         boolean single = target.type().kind() == DataType.Kind.FLOAT;
+        if (ShortDecimals.appendFloating(text, start, end, target)) {
+            return null;
+        }
         double value;
         String number = asNumber(text, start, end);
         if (number != null) {
@@ -94,6 +97,9 @@ final class ScalarConverters {
     }
 
     static @Nullable String appendDecimal(byte[] text, int start, int end, ColumnVector target) {
+        if (ShortDecimals.appendDecimal(text, start, end, target)) {
+            return null;
+        }
         String number = asNumber(text, start, end);
         if (number == null) {
             return NOT_A_NUMBER;

@@ -16,10 +16,23 @@ import org.jspecify.annotations.Nullable;
 public final class SpillBuffer extends OutputStream {
     private static final int MEMORY_BYTES = 256 * 1024;
 
-    private byte[] memory = new byte[512];
+    private final int memoryLimit;
+    private final Runnable onClose;
+    private byte[] memory;
     private int used;
     private @Nullable FileChannel file;
     private long spilled;
+
+    public SpillBuffer() {
+        this(new byte[512], () -> {});
+    }
+
+    /** Works in a borrowed array, and says when it has finished with it. It must be closed only once. */
+    public SpillBuffer(byte[] memory, Runnable onClose) {
+        this.memory = memory;
+        this.memoryLimit = Math.max(memory.length, MEMORY_BYTES);
+        this.onClose = onClose;
+    }
 
     @Override
     public void write(int value) throws IOException {
@@ -29,10 +42,10 @@ public final class SpillBuffer extends OutputStream {
     @Override
     public void write(byte[] source, int start, int length) throws IOException {
         for (int done = 0; done < length; ) {
-            if (used == MEMORY_BYTES) {
+            if (used == memoryLimit) {
                 spill();
             }
-            int count = Math.min(length - done, MEMORY_BYTES - used);
+            int count = Math.min(length - done, memoryLimit - used);
             if (used + count > memory.length) {
                 memory = Arrays.copyOf(memory, Math.min(MEMORY_BYTES, 2 * (used + count)));
             }
@@ -53,6 +66,7 @@ public final class SpillBuffer extends OutputStream {
 
     @Override
     public void close() throws IOException {
+        onClose.run();
         clear();
     }
 
@@ -71,10 +85,11 @@ public final class SpillBuffer extends OutputStream {
         if (file == null) {
             file = FileChannel.open(Files.createTempFile("logmill-", ".spill"), READ, WRITE, DELETE_ON_CLOSE);
         }
-        ByteBuffer pending = ByteBuffer.wrap(memory, 0, used);
-        while (pending.hasRemaining()) {
-            spilled += file.write(pending);
+        for (int done = 0; done < used; ) {
+            // The JDK keeps a native buffer of the largest write for each thread, so writes stay small.
+            done += file.write(ByteBuffer.wrap(memory, done, Math.min(used - done, MEMORY_BYTES)));
         }
+        spilled += used;
         used = 0;
         return file;
     }

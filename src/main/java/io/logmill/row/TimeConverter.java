@@ -6,7 +6,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
-import java.util.Arrays;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ final class TimeConverter implements ValueConverter {
     public @Nullable String append(byte[] text, int start, int end, ColumnVector target) {
         int length = end - start;
         if (length != lastLength
-                || !Arrays.equals(text, start, end, lastText, 0, length)
+                || !Bytes.areEqual(text, start, lastText, 0, length)
                 || (lastLackedYear && received != receivedMicros.getAsLong())) {
             lastLength = -1;
             time.hint = "";

@@ -1,33 +1,24 @@
 package io.logmill.delivery.spool;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import io.logmill.row.Payload;
 import io.logmill.storage.LocalFolder;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.ByteBuffer;
 
 /** Appends entries to a new segment, which shows them only once they are synced. */
 final class SegmentWriter implements Closeable {
-    private static final int BUFFER_BYTES = 256 * 1024;
 
     private final Segment segment;
-    private final FileChannel channel;
-    private OutputStream out;
+    private final AppendingFile out;
     private long position;
     private long nextOffset;
 
-    SegmentWriter(Segment segment) throws IOException {
+    SegmentWriter(Segment segment, ByteBuffer buffer) throws IOException {
         this.segment = segment;
-        this.channel = FileChannel.open(segment.file, CREATE, TRUNCATE_EXISTING, WRITE);
-        this.out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
+        this.out = new AppendingFile(segment.file, buffer);
         this.position = segment.size;
         this.nextOffset = segment.firstOffset;
         try {
@@ -35,7 +26,7 @@ final class SegmentWriter implements Closeable {
             sync();
             LocalFolder.syncNames(requireNonNull(segment.file.getParent()));
         } catch (IOException e) {
-            channel.close();
+            out.close();
             throw e;
         }
     }
@@ -63,8 +54,7 @@ final class SegmentWriter implements Closeable {
     }
 
     void sync() throws IOException {
-        out.flush();
-        channel.force(false);
+        out.sync();
     }
 
     /** Lets readers see what was synced. */
@@ -75,14 +65,13 @@ final class SegmentWriter implements Closeable {
 
     /** Takes back what was not published, so that a refused request is not delivered after a restart. */
     void rollBack() throws IOException {
-        out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
         position = segment.size;
         nextOffset = segment.endOffset;
-        channel.truncate(position).position(position).force(false);
+        out.truncate(position);
     }
 
     @Override
     public void close() throws IOException {
-        channel.close();
+        out.close();
     }
 }

@@ -10,6 +10,7 @@ import io.logmill.row.Message;
 import io.logmill.row.Payload;
 import io.logmill.storage.LocalFolder;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,6 +44,7 @@ public final class Spool implements AutoCloseable {
     private final Thread writerThread;
     private final Deque<Append> waiting = new ArrayDeque<>();
     private final Object readers = new Object();
+    private final ByteBuffer writeBuffer = AppendingFile.newBuffer();
     private @Nullable SegmentWriter writer;
     private volatile long end;
     private long released;
@@ -299,7 +301,7 @@ public final class Spool implements AutoCloseable {
             firstOffset = segments.isEmpty() ? 0 : segments.get(segments.size() - 1).firstOffset + Segment.MAX_ENTRIES;
         }
         Segment segment = new Segment(folder, id, firstOffset);
-        SegmentWriter next = new SegmentWriter(segment);
+        SegmentWriter next = new SegmentWriter(segment, writeBuffer);
         segments.add(segment);
         Closing.quietly(writer);
         writer = next;

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts requests into a spool, and carries the spool into the sinks of one version of a pipeline. */
 public final class SpoolSource implements RequestBuffer {
+    /** A few times what parsing takes, and far less than a slow sink would need: that one must not hold senders up. */
+    private static final long WAIT_NANOS_PER_BYTE = 20;
+
     private final Spool spool;
     private final Route route;
     private final Window window;
@@ -44,12 +47,21 @@ public final class SpoolSource implements RequestBuffer {
     @Override
     public Tally accept(Request request, Screening screening) throws IOException {
         Message message = request.toMessage(route.pipeline(), spool.stream());
+        yieldToLanes(message.payload().size());
         try (KeptBatches kept = new KeptBatches(route.handover())) {
             Tally tally = screening.parse(route.pipeline(), message, kept);
             if (tally.records() > 0 && store(message, request.idempotencyKey(), kept)) {
                 route.metrics().count(PipelineMetrics.Source.HTTP, tally);
             }
             return tally;
+        }
+    }
+
+    private void yieldToLanes(long requestBytes) {
+        try {
+            window.yieldToLanes(Duration.ofNanos(Math.min(requestBytes, 2 << 20) * WAIT_NANOS_PER_BYTE));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -2,22 +2,22 @@ package io.logmill.format.parquet;
 
 import io.logmill.api.FormatWriter;
 import io.logmill.config.FileSinkDefinition;
-import io.logmill.row.ColumnVector;
 import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ final class ParquetRowWriter implements FormatWriter {
 
     private final Schema schema;
     private final int[] stored;
-    private final boolean int96;
+
     private final MessageType type;
     private final StreamOutputFile out;
     private final ParquetFileWriter file;
@@ -40,7 +40,7 @@ final class ParquetRowWriter implements FormatWriter {
             throws IOException {
         this.schema = schema;
         this.stored = stored.stream().mapToInt(Integer::intValue).toArray();
-        this.int96 = format.timestamps() == FileSinkDefinition.Timestamps.INT96;
+        boolean int96 = format.timestamps() == FileSinkDefinition.Timestamps.INT96;
         this.type = new MessageType(
                 "logmill",
                 stored.stream()
@@ -57,57 +57,24 @@ final class ParquetRowWriter implements FormatWriter {
     public void write(RowBatch batch, int[] rows, int from, int to) throws IOException {
         RowGroup current = group == null ? new RowGroup() : group;
         group = current;
-        for (int at = from; at < to; at++) {
-            for (int column = 0; column < stored.length; column++) {
-                writeValue(current.writers[column], column, batch.vector(stored[column]), rows[at]);
-            }
-            current.columns.endRecord();
+        batch.prefetch(rows, from, to);
+        for (int column = 0; column < stored.length; column++) {
+            current.columns.get(column).write(batch.vector(stored[column]), rows, from, to);
         }
         current.rows += to - from;
-        if (current.columns.getBufferedSize() >= ROW_GROUP_BYTES) {
+        if (current.sum(ChunkEncoder::sizeInBytes) >= ROW_GROUP_BYTES) {
             releaseMemory();
-        }
-    }
-
-    private void writeValue(ColumnWriter writer, int column, ColumnVector vector, int row) {
-        if (!vector.hasValue(row)) {
-            writer.writeNull(0, 0);
-            return;
-        }
-        switch (vector.type().kind()) {
-            case BOOL -> writer.write(vector.getLong(row) != 0, 0, 1);
-            case INT8, INT16, INT32, DATE -> writer.write((int) vector.getLong(row), 0, 1);
-            case INT64 -> writer.write(vector.getLong(row), 0, 1);
-            case FLOAT -> writer.write(vector.getFloat(row), 0, 1);
-            case DOUBLE -> writer.write(vector.getDouble(row), 0, 1);
-            case DECIMAL ->
-                writer.write(
-                        ParquetTypes.toFixedLength(
-                                vector.getDecimal(row),
-                                type.getType(column).asPrimitiveType().getTypeLength()),
-                        0,
-                        1);
-            case STRING, VARCHAR, BINARY ->
-                writer.write(Binary.fromReusedByteArray(vector.bytes(), vector.start(row), vector.length(row)), 0, 1);
-            case TIMESTAMP -> {
-                if (int96) {
-                    writer.write(ParquetTypes.toInt96(vector.getLong(row)), 0, 1);
-                } else {
-                    writer.write(vector.getLong(row), 0, 1);
-                }
-            }
         }
     }
 
     @Override
     public long sizeInBytes() {
-        return out.getPos() + (group == null ? 0 : group.columns.getBufferedSize());
+        return out.getPos() + (group == null ? 0 : group.sum(ChunkEncoder::sizeInBytes));
     }
 
-    /** Twice what the library reports, which leaves out the objects of its dictionaries. */
     @Override
     public long memoryInBytes() {
-        return group == null ? 0 : 2 * group.columns.getAllocatedSize();
+        return group == null ? 0 : group.sum(ChunkEncoder::memoryInBytes);
     }
 
     @Override
@@ -116,7 +83,9 @@ final class ParquetRowWriter implements FormatWriter {
         group = null;
         if (finished != null) {
             file.startBlock(finished.rows);
-            finished.columns.flush();
+            for (ChunkEncoder column : finished.columns) {
+                column.finish();
+            }
             finished.pages.flushToFileWriter(file);
             file.endBlock();
         }
@@ -137,9 +106,23 @@ final class ParquetRowWriter implements FormatWriter {
                 .withColumnIndexTruncateLength(PROPERTIES.getColumnIndexTruncateLength())
                 .withPageWriteChecksumEnabled(true)
                 .build();
-        final ColumnWriteStore columns = PROPERTIES.newColumnWriteStore(type, pages);
-        final ColumnWriter[] writers =
-                type.getColumns().stream().map(columns::getColumnWriter).toArray(ColumnWriter[]::new);
+        final List<ChunkEncoder> columns =
+                type.getColumns().stream().map(this::encoderOf).toList();
         long rows;
+
+        private ChunkEncoder encoderOf(ColumnDescriptor column) {
+            PrimitiveType physical = column.getPrimitiveType();
+            PageWriter writer = pages.getPageWriter(column);
+            return switch (physical.getPrimitiveTypeName()) {
+                case BOOLEAN, FIXED_LEN_BYTE_ARRAY -> new ValueByValueEncoder(column, pages, PROPERTIES);
+                case BINARY -> new ColumnEncoder(physical, new TextValues(physical), writer, PROPERTIES);
+                case INT32, INT64, INT96, FLOAT, DOUBLE ->
+                    new ColumnEncoder(physical, new NumberValues(physical), writer, PROPERTIES);
+            };
+        }
+
+        long sum(ToLongFunction<ChunkEncoder> measure) {
+            return columns.stream().mapToLong(measure).sum();
+        }
     }
 }

@@ -33,11 +33,13 @@ final class PartitionRouter {
             this.batch = batch;
         }
 
-        void add(int row) {
-            if (size == rows.length) {
-                rows = Arrays.copyOf(rows, size * 4);
+        void add(int first, int end) {
+            if (size + end - first > rows.length) {
+                rows = Arrays.copyOf(rows, Math.max(size + end - first, size * 4));
             }
-            rows[size++] = row;
+            for (int row = first; row < end; row++) {
+                rows[size++] = row;
+            }
         }
     }
 
@@ -65,11 +67,16 @@ final class PartitionRouter {
             }
         }
         Map<String, Selection> selections = new LinkedHashMap<>();
-        for (int row = 0; row < rows.size(); row++) {
-            if (!refusedRecords.get(rows.record(row))) {
+        for (int first = 0, end = 1; first < rows.size(); first = end++) {
+            if (!refusedRecords.get(rows.record(first))) {
+                while (end < rows.size()
+                        && folders[first].equals(folders[end])
+                        && !refusedRecords.get(rows.record(end))) {
+                    end++;
+                }
                 selections
-                        .computeIfAbsent(folders[row], folder -> new Selection(rows))
-                        .add(row);
+                        .computeIfAbsent(folders[first], folder -> new Selection(rows))
+                        .add(first, end);
             }
         }
         return selections;

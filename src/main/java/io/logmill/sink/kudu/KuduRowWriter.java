@@ -14,6 +14,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.kudu.client.KuduException;
 import org.apache.kudu.client.KuduSession;
 import org.apache.kudu.client.Operation;
 import org.apache.kudu.client.OperationResponse;
@@ -21,9 +26,10 @@ import org.apache.kudu.client.RowError;
 import org.apache.kudu.client.SessionConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one stream's rows in large batches, one at a time, because batches in flight together can reorder. */
+/** Writes one stream's rows in large batches, one at a time, because batches in flight together can reorder. The
+ * next batch is built while one is in flight. */
 final class KuduRowWriter implements RowWriter {
-    private static final int BATCH_ROWS = 10_000;
+    private static final int BATCH_ROWS = 2_500;
 
     /** Well below the 50 MB that a tablet server takes in one call. */
     private static final long BATCH_BYTES = 12L << 20;
@@ -36,11 +42,20 @@ final class KuduRowWriter implements RowWriter {
     private final boolean ignoreDuplicates;
     private final BatchHandler<DeadLetter> refused;
     private final MemoryBudget.Account memory;
-    private final List<Pending> pending = new ArrayList<>();
+    private final ExecutorService sender = Executors.newSingleThreadExecutor(work -> {
+        Thread thread = new Thread(work, "kudu-sender");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private List<Pending> pending = new ArrayList<>();
+    private long pendingBytes;
+    private @Nullable Flight inFlight;
     private @Nullable Deadline sendBy;
     private @Nullable Pending lastRefused;
     private long written;
     private long duplicates;
+
+    private record Flight(List<Pending> rows, CompletableFuture<List<OperationResponse>> answers) {}
 
     private record Pending(Operation operation, ParsedBatch batch, int row) {
         boolean isFromSameRecordAs(@Nullable Pending other) {
@@ -80,8 +95,10 @@ final class KuduRowWriter implements RowWriter {
                 }
             }
         }
+        memory.set(pendingBytes + (inFlight == null ? 0 : BATCH_BYTES));
         if (memory.isOverdrawn()) {
             send();
+            awaitAnswers();
         }
     }
 
@@ -100,8 +117,8 @@ final class KuduRowWriter implements RowWriter {
         if (operation != null) {
             sendBy = sendBy == null ? Deadline.after(LINGER) : sendBy;
             pending.add(new Pending(operation, batch, row));
-            memory.add(bytes);
-            if (pending.size() == BATCH_ROWS || memory.held() >= BATCH_BYTES) {
+            pendingBytes += bytes;
+            if (pending.size() == BATCH_ROWS || pendingBytes >= BATCH_BYTES) {
                 send();
             }
         }
@@ -120,30 +137,59 @@ final class KuduRowWriter implements RowWriter {
     public void maintain() throws IOException {
         if (sendBy != null && sendBy.hasPassed()) {
             send();
+        } else if (inFlight != null && inFlight.answers().isDone()) {
+            awaitAnswers();
         }
     }
 
-    /** Operations reach the session only here, because closing a session sends whatever it holds. */
     private void send() throws IOException {
-        for (Pending row : pending) {
-            session.apply(row.operation());
+        awaitAnswers();
+        List<Pending> rows = pending;
+        inFlight = new Flight(rows, CompletableFuture.supplyAsync(() -> applyAndFlush(rows), sender));
+        pending = new ArrayList<>();
+        memory.set(pendingBytes);
+        pendingBytes = 0;
+        sendBy = null;
+    }
+
+    /** Operations reach the session only here, because closing a session sends whatever it holds. */
+    private List<OperationResponse> applyAndFlush(List<Pending> rows) {
+        try {
+            for (Pending row : rows) {
+                session.apply(row.operation());
+            }
+            return session.flush();
+        } catch (KuduException e) {
+            throw new CompletionException(e);
+        }
+    }
+
+    private void awaitAnswers() throws IOException {
+        Flight sent = inFlight;
+        if (sent == null) {
+            return;
+        }
+        List<OperationResponse> responses;
+        try {
+            responses = sent.answers().join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        }
+        if (responses.size() != sent.rows().size()) {
+            throw new IOException(
+                    "Kudu answered " + responses.size() + " of " + sent.rows().size() + " operations");
         }
         // The responses come in the order of the operations.
-        List<OperationResponse> responses = session.flush();
-        if (responses.size() != pending.size()) {
-            throw new IOException("Kudu answered " + responses.size() + " of " + pending.size() + " operations");
-        }
-        for (int i = 0; i < pending.size(); i++) {
+        for (int i = 0; i < responses.size(); i++) {
             RowError error = responses.get(i).getRowError();
             if (error == null) {
                 written++;
             } else {
-                handle(error, pending.get(i));
+                handle(error, sent.rows().get(i));
             }
         }
-        pending.clear();
-        memory.set(0);
-        sendBy = null;
+        inFlight = null;
+        memory.set(pendingBytes);
     }
 
     private void handle(RowError error, Pending row) throws IOException {
@@ -176,6 +222,7 @@ final class KuduRowWriter implements RowWriter {
     @Override
     public Written prepareCommit() throws IOException {
         send();
+        awaitAnswers();
         Written result = new Written(written, duplicates);
         written = 0;
         duplicates = 0;
@@ -185,6 +232,11 @@ final class KuduRowWriter implements RowWriter {
 
     @Override
     public void abort() {
+        // The next writer's batches must not overtake this one.
+        if (inFlight != null) {
+            inFlight.answers().exceptionally(failure -> List.of()).join();
+        }
+        sender.shutdown();
         pending.clear();
         memory.set(0);
         Closing.quietly(session::close);

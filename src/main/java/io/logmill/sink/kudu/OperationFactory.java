@@ -17,12 +17,15 @@ import org.apache.kudu.client.KuduTable;
 import org.apache.kudu.client.Operation;
 import org.apache.kudu.client.PartialRow;
 
-/** Turns rows into operations on a table whose columns are known to fit them. */
+/** Turns rows into operations on a table whose columns are known to fit them. It serves one thread. */
 final class OperationFactory {
     private final KuduTable table;
     private final KuduSinkDefinition.WriteMode mode;
     private final Target[] targets;
-    private final Map<Identity, Target> identity = new EnumMap<>(Identity.class);
+    private final Identity[] identityParts;
+    private final Target[] identityTargets;
+    private String lastStream = "";
+    private byte[] lastStreamBytes = new byte[0];
 
     private record Target(int index, ColumnSchema column, DataType type) {}
 
@@ -47,12 +50,15 @@ final class OperationFactory {
         this.targets = schema.names().stream()
                 .map(name -> target(shape.find(name).orElseThrow()))
                 .toArray(Target[]::new);
+        Map<Identity, Target> identity = new EnumMap<>(Identity.class);
         for (TableShape.Field field : shape.fields()) {
             Identity part = Identity.named(field.name());
             if (part != null && schema.indexOf(field.name()) < 0) {
                 identity.put(part, target(field));
             }
         }
+        this.identityParts = identity.keySet().toArray(Identity[]::new);
+        this.identityTargets = identity.values().toArray(Target[]::new);
     }
 
     private Target target(TableShape.Field field) {
@@ -77,20 +83,28 @@ final class OperationFactory {
                 cells.setNull(target.index());
             }
         }
-        identity.forEach((part, target) -> {
-            switch (part) {
-                case STREAM ->
-                    cells.addObject(
-                            target.index(),
-                            target.type().isText()
-                                    ? rows.origin(row).stream()
-                                    : rows.origin(row).stream().getBytes(UTF_8));
+        for (int i = 0; i < identityParts.length; i++) {
+            Target target = identityTargets[i];
+            switch (identityParts[i]) {
+                case STREAM -> setStream(cells, target, rows.origin(row).stream());
                 case OFFSET -> setInteger(cells, target, rows.origin(row).offset());
                 case INDEX -> setInteger(cells, target, rows.records().index(rows.record(row)));
                 case MATCH -> setInteger(cells, target, rows.match(row));
             }
-        });
+        }
         return operation;
+    }
+
+    private void setStream(PartialRow cells, Target target, String stream) {
+        if (!stream.equals(lastStream)) {
+            lastStream = stream;
+            lastStreamBytes = stream.getBytes(UTF_8);
+        }
+        switch (target.type().kind()) {
+            case STRING -> cells.addStringUtf8(target.index(), lastStreamBytes);
+            case VARCHAR -> cells.addVarchar(target.index(), stream);
+            default -> cells.addBinary(target.index(), lastStreamBytes);
+        }
     }
 
     private static void setValue(PartialRow cells, Target target, ColumnVector vector, int row)

@@ -37,7 +37,7 @@ public class OtlpController {
     @PostMapping("/api/v1/pipelines/{name}/v1/logs")
     public ResponseEntity<byte[]> export(@PathVariable String name, HttpServletRequest request) throws IOException {
         boolean isProtobuf = isProtobuf(RequestReader.contentType(request));
-        try (SpillBuffer body = new SpillBuffer()) {
+        try (SpillBuffer body = BodyBuffers.open()) {
             Intake intake = pipelines.find(name);
             String warning = warning(intake.ingest(
                     reader.read(request, isProtobuf ? Message.Format.OTLP_PROTOBUF : Message.Format.OTLP_JSON, body)));

@@ -35,7 +35,7 @@ public class RecordsController {
     public void ingest(@PathVariable String name, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         Intake intake = pipelines.find(name);
-        try (SpillBuffer body = new SpillBuffer()) {
+        try (SpillBuffer body = BodyBuffers.open()) {
             Tally tally = intake.ingest(reader.read(request, body));
             reply(response, Payload.of(JsonMapper.shared().writeValueAsBytes(IngestReply.of(tally))));
         }

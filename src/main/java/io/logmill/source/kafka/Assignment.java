@@ -24,6 +24,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
@@ -47,6 +48,8 @@ final class Assignment implements ConsumerAwareRebalanceListener {
     private final Brokers brokers;
 
     private final Map<TopicPartition, PartitionReader> readers = new ConcurrentHashMap<>();
+    private @Nullable Metric responseTotal;
+    private double responsesAtTopicCheck = Double.NaN;
     private Deadline nextTopicCheck = Deadline.after(Duration.ZERO);
     private volatile String memberId = "";
     private volatile @Nullable String failure;
@@ -63,8 +66,11 @@ final class Assignment implements ConsumerAwareRebalanceListener {
         try {
             memberId = consumer.groupMetadata().memberId();
             Map<TopicPartition, Long> moved = movedPartitions(records, consumer);
-            if (!moved.isEmpty() || nextTopicCheck.hasPassed()) {
+            double responses = responseCount(consumer);
+            // Records that had arrived before the last check are covered by it.
+            if ((!moved.isEmpty() && responses != responsesAtTopicCheck) || nextTopicCheck.hasPassed()) {
                 matchReadersToTopics(consumer);
+                responsesAtTopicCheck = responses;
                 failure = null;
             }
             for (Map.Entry<TopicPartition, Long> partition : moved.entrySet()) {
@@ -129,6 +135,18 @@ final class Assignment implements ConsumerAwareRebalanceListener {
             }
         });
         return moved;
+    }
+
+    /** How many answers the consumer has had from brokers; NaN, which equals nothing, if it does not tell. */
+    private double responseCount(Consumer<?, ?> consumer) {
+        if (responseTotal == null) {
+            responseTotal = consumer.metrics().values().stream()
+                    .filter(metric -> metric.metricName().name().equals("response-total")
+                            && metric.metricName().group().equals("consumer-metrics"))
+                    .findFirst()
+                    .orElse(null);
+        }
+        return responseTotal != null && responseTotal.metricValue() instanceof Double total ? total : Double.NaN;
     }
 
     private static long positionIfKnown(Consumer<?, ?> consumer, TopicPartition partition) {

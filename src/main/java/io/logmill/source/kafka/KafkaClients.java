@@ -72,8 +72,10 @@ public final class KafkaClients implements StreamSource.Factory {
 
     Map<String, Object> consumerProperties(String pipeline) {
         Map<String, Object> properties = new HashMap<>(consumer);
-        properties.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
+        // Small polls stay in the processor's cache, and large fetches make few calls to the broker.
+        properties.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1_000);
         properties.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20);
+        properties.putIfAbsent(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 << 20);
         properties.putIfAbsent(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         if (!"consumer".equalsIgnoreCase(String.valueOf(properties.get(ConsumerConfig.GROUP_PROTOCOL_CONFIG)))) {
             // A killed instance keeps its partitions for this long; Kafka's default is 45 s.
