@@ -115,7 +115,10 @@ final class PatternReader {
         at++;
         flags = outerFlags;
         if (kind == null) {
-            return number > 0 ? new Node.Group(number, body) : body;
+            // The JDK repeats a capture in other ways when it is wrapped, so CaptureRules must see the wrapping.
+            return number > 0
+                    ? new Node.Group(number, body)
+                    : body instanceof Node.Group ? new Node.Sequence(List.of(body)) : body;
         }
         return kind.equals(">")
                 ? new Node.Atomic(body)
@@ -192,7 +195,9 @@ final class PatternReader {
         skipComments();
         MatchResult count = take(COUNT);
         if (count == null) {
-            return atom;
+            return atom instanceof Node.Sequence && atom.children().size() == 1
+                    ? atom.children().get(0)
+                    : atom;
         }
         int min = count.group().equals("+") ? 1 : 0;
         int max = count.group().equals("?") ? 1 : Node.UNBOUNDED;

@@ -117,6 +117,7 @@ class CompiledRegexTest {
                 "(a)\\1; a back-reference",
                 "a\\R; the escape \\R",
                 "(?=(a))a; inside a look-around",
+                "(?:(a)){1,3}b; repeat a capture",
                 "(?<=b{2})c; a look-behind",
                 "(?:ab){99999}; steps"
             })
