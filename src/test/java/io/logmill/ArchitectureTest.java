@@ -25,6 +25,7 @@ class ArchitectureTest {
             Map.entry("storage", List.of()),
             Map.entry("config", List.of("row")),
             Map.entry("api", List.of("row")),
+            Map.entry("migrate", List.of("config")),
             Map.entry("parse", List.of("api", "config", "regex")),
             Map.entry("pipeline", List.of("parse")),
             Map.entry("format", List.of("parse")),
@@ -34,7 +35,7 @@ class ArchitectureTest {
             Map.entry("suggest", List.of("pipeline")),
             Map.entry("runtime", List.of("sink", "source")),
             Map.entry("server", List.of("runtime", "suggest")),
-            Map.entry("cli", List.of("server")));
+            Map.entry("cli", List.of("server", "migrate")));
 
     @Test
     void packagesUseOnlyTheLayersBelowThem() {

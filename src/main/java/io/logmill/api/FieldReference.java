@@ -5,8 +5,9 @@ package io.logmill.api;
  *
  * @param name the column's {@code from}, or else its own name
  * @param position the column's place among those that read fields, from 1; 0 if it has a {@code from}
+ * @param isText whether the column is a string or a varchar
  */
-public record FieldReference(String name, int position) {
+public record FieldReference(String name, int position, boolean isText) {
     /** The number that the column's {@code from} spells, or -1. */
     public int number() {
         return position == 0 && name.matches("\\d{1,6}") ? Integer.parseInt(name) : -1;

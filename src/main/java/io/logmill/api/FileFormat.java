@@ -1,9 +1,11 @@
 package io.logmill.api;
 
+import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A format for the data files of a table. */
 public interface FileFormat {
@@ -16,4 +18,20 @@ public interface FileFormat {
      * @param stored the columns that go into the file; the others are in its partition folders' names
      */
     FormatWriter open(OutputStream out, Schema schema, List<Integer> stored) throws IOException;
+
+    /** Hands over a file's rows, with the values of its partition folders. */
+    void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException;
+
+    /** Null if the format can hold every row. */
+    default @Nullable RowCheck check(List<Integer> stored) {
+        return null;
+    }
+
+    /** Finds rows that the format cannot hold, before they are written. It serves one thread. */
+    interface RowCheck {
+        @Nullable
+        Misfit findMisfit(RowBatch rows, int row);
+    }
+
+    record Misfit(String column, String message) {}
 }

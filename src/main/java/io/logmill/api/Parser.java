@@ -29,6 +29,11 @@ public interface Parser {
         return false;
     }
 
+    /** Whether a record of nothing but white space is data, for a pipeline that reads so many fields. */
+    default boolean takesBlank(int length, int fieldCount) {
+        return false;
+    }
+
     /** Where its records end under line framing. */
     default RecordEnds recordEnds() {
         return RecordEnds.AT_EVERY_LINE;

@@ -13,4 +13,13 @@ public interface RecordEnds {
      * @param exhausted whether the record cannot reach past the limit, because the text or the size allowed ends there
      */
     int find(byte[] data, int start, int limit, byte lineBreak, boolean exhausted);
+
+    default byte terminator() {
+        return '\n';
+    }
+
+    /** Where a record ends once the carriage return of a CRLF is taken off. */
+    default int trim(byte[] data, int start, int end) {
+        return end > start && data[end - 1] == '\r' ? end - 1 : end;
+    }
 }

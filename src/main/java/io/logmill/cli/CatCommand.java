@@ -3,15 +3,25 @@ package io.logmill.cli;
 import io.logmill.sink.files.TableReader;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "cat", description = "Prints the rows of a Parquet file or a table folder as JSON.")
+@Command(name = "cat", description = "Prints the rows of a data file or a table folder as JSON.")
 final class CatCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PATH", description = "A local path or an hdfs:// URI.")
     String path = "";
+
+    @Option(
+            names = "--pipeline",
+            paramLabel = "PIPELINE.yaml",
+            description = "Describes the formats that carry no schema.")
+    @Nullable
+    Path pipelineFile;
 
     private final OutputStream out;
 
@@ -21,7 +31,11 @@ final class CatCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        TableReader.read(path, new RowPrinter(out));
+        new TableReader(
+                        pipelineFile == null
+                                ? null
+                                : OfflinePipelines.compile(pipelineFile, OutputStream.nullOutputStream()))
+                .read(path, new RowPrinter(out));
         return ExitCode.OK;
     }
 }

@@ -1,6 +1,7 @@
 package io.logmill.cli;
 
 import io.logmill.delivery.DeadLetterJson;
+import io.logmill.parse.FileMargins;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.pipeline.Tally;
 import io.logmill.row.DeadLetter;
@@ -84,11 +85,21 @@ final class ParseCommand implements Callable<Integer> {
     }
 
     private void parse(Pipeline pipeline, Payload text) throws IOException {
-        Message message = new Message(
-                new Origin("parse", 0, Micros.of(now), null, Map.of()),
-                text,
-                envelopes ? Message.Format.JSON : Message.Format.TEXT,
-                null);
+        try (SpillBuffer decoded = new SpillBuffer()) {
+            Origin origin = new Origin("parse", 0, Micros.of(now), null, Map.of());
+            print(
+                    pipeline,
+                    FileMargins.cut(
+                                    origin,
+                                    text,
+                                    envelopes ? Message.Format.JSON : Message.Format.TEXT,
+                                    pipeline.definition(),
+                                    decoded)
+                            .rest());
+        }
+    }
+
+    private void print(Pipeline pipeline, Message message) throws IOException {
         RowPrinter rows = new RowPrinter(out);
         DeadLetterJson deadLetters = new DeadLetterJson(err, pipeline.name(), null);
         Tally tally = pipeline.process(List.of(message), batch -> {

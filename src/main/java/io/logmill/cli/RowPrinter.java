@@ -5,16 +5,13 @@ import io.logmill.format.json.RowJson;
 import io.logmill.row.RowBatch;
 import java.io.OutputStream;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
 
 /** Prints rows as lines of JSON. */
 final class RowPrinter implements BatchHandler<RowBatch> {
     private final JsonGenerator json;
 
     RowPrinter(OutputStream out) {
-        this.json =
-                JsonFactory.builder().rootValueSeparator("").build().createGenerator(ObjectWriteContext.empty(), out);
+        this.json = RowJson.generator(out);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.logmill.row.Column;
 import io.logmill.row.TimeFormat;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,22 @@ public record ColumnDefinition(
     public ColumnDefinition asRequired() {
         return new ColumnDefinition(
                 location, new Column(column.name(), column.type(), true), from, metadata, timeFormat, nullIf, unescape);
+    }
+
+    public ColumnDefinition readingHeader(String name) {
+        return new ColumnDefinition(
+                location, column, List.of(), new Metadata(Metadata.Kind.HEADER, name), timeFormat, nullIf, false);
+    }
+
+    /** The column as it reads a value that was typed before, or stored as text in its own time format. */
+    public ColumnDefinition readingStored(String field) {
+        TimeFormat format = new TimeFormat(
+                Stream.concat(TimeFormat.ISO_IN_UTC.layouts().stream(), timeFormat.layouts().stream())
+                        .distinct()
+                        .toList(),
+                timeFormat.zone(),
+                timeFormat.overlap());
+        return new ColumnDefinition(location, column, List.of(field), null, format, nullIf, false);
     }
 
     /** Another column that reads the same fields in the same way. */

@@ -12,6 +12,11 @@ public sealed interface ParserDefinition {
         return false;
     }
 
+    /** Whether it reads the names of its fields from a record. */
+    default boolean hasHeader() {
+        return false;
+    }
+
     /**
      * Regular expressions, tried in order.
      *
@@ -21,7 +26,29 @@ public sealed interface ParserDefinition {
     record Patterns(Location location, List<PatternText> patterns, Match match, int flags, boolean emptyIsNull)
             implements ParserDefinition {}
 
-    record Delimited(Location location, byte separator, boolean header) implements ParserDefinition {}
+    /**
+     * Delimited text.
+     *
+     * @param keepsCarriageReturns whether the CR of a CRLF belongs to the last value, as in Sqoop
+     * @param isSplit false if the whole record is the one field, which only {@code load} arranges
+     */
+    record Delimited(
+            Location location,
+            Delimiters delimiters,
+            boolean header,
+            boolean ignoresExtraFields,
+            boolean keepsCarriageReturns,
+            boolean isSplit)
+            implements ParserDefinition {
+        @Override
+        public boolean hasHeader() {
+            return header;
+        }
+
+        public Delimited unsplit() {
+            return new Delimited(location, delimiters, header, ignoresExtraFields, keepsCarriageReturns, false);
+        }
+    }
 
     record Json(Location location, int maxDepth) implements ParserDefinition {
         @Override
@@ -43,6 +70,11 @@ public sealed interface ParserDefinition {
         @Override
         public boolean readsJson() {
             return outer.readsJson();
+        }
+
+        @Override
+        public boolean hasHeader() {
+            return outer.hasHeader();
         }
     }
 

@@ -1,6 +1,7 @@
 package io.logmill.config;
 
 import io.logmill.config.ParserDefinition.Match;
+import io.logmill.row.Conversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -21,8 +22,9 @@ final class ParserLoader {
         APACHE
     }
 
-    private enum Style {
-        CSV
+    private enum ExtraFields {
+        REJECT,
+        IGNORE
     }
 
     /** A parser, with the columns and the framing that it suggests. */
@@ -35,12 +37,16 @@ final class ParserLoader {
     private ParserLoader() {}
 
     static Loaded read(YamlMap parser) {
-        return read(parser, 1);
+        return read(parser, Conversion.Dialect.LOGMILL);
     }
 
-    private static Loaded read(YamlMap parser, int depth) {
-        Loaded first =
-                readOne(parser, depth == 1 ? List.of("type", "then") : List.of("type", "then", "from", "optional"));
+    static Loaded read(YamlMap parser, Conversion.Dialect dialect) {
+        return read(parser, dialect, 1);
+    }
+
+    private static Loaded read(YamlMap parser, Conversion.Dialect dialect, int depth) {
+        Loaded first = readOne(
+                parser, dialect, depth == 1 ? List.of("type", "then") : List.of("type", "then", "from", "optional"));
         if (parser.find("then").isEmpty()) {
             return first;
         }
@@ -53,7 +59,7 @@ final class ParserLoader {
             throw then.location().error("one field cannot hold a header line. Remove 'header'.");
         }
         String field = then.require("from", "message").text();
-        Loaded second = read(then, depth + 1);
+        Loaded second = read(then, dialect, depth + 1);
         List<ColumnDefinition> columns = new ArrayList<>(first.columns());
         List<String> captured = second.definition() instanceof ParserDefinition.Patterns patterns
                 ? capturedFields(patterns)
@@ -80,13 +86,13 @@ final class ParserLoader {
                 .toList();
     }
 
-    private static Loaded readOne(YamlMap parser, List<String> common) {
+    private static Loaded readOne(YamlMap parser, Conversion.Dialect dialect, List<String> common) {
         Type type = parser.keyword("type", Type.REGEX);
         parser.allowing(Stream.concat(common.stream(), keysOf(type).stream()).toArray(String[]::new));
         return switch (type) {
             case REGEX -> new Loaded(readRegex(parser), List.of());
             case GROK -> GrokLoader.read(parser);
-            case DELIMITED -> new Loaded(readDelimited(parser), List.of());
+            case DELIMITED -> new Loaded(readDelimited(parser, dialect), List.of());
             case JSON ->
                 new Loaded(
                         new ParserDefinition.Json(
@@ -114,7 +120,9 @@ final class ParserLoader {
                         "dot-all",
                         "pattern-definitions",
                         "patterns-dir");
-            case DELIMITED -> List.of("style", "fields-terminated-by", "header");
+            case DELIMITED ->
+                Stream.concat(DelimitersLoader.KEYS.stream(), Stream.of("header", "extra-fields"))
+                        .toList();
             case JSON -> List.of("max-depth");
             case KEY_VALUE -> List.of("pair-separator", "value-separator");
             case PRESET -> List.of("name", "zone");
@@ -137,10 +145,18 @@ final class ParserLoader {
                 | (parser.bool("dot-all", false) ? Pattern.DOTALL : 0);
     }
 
-    private static ParserDefinition readDelimited(YamlMap parser) {
-        parser.keyword("style", Style.CSV);
+    private static ParserDefinition readDelimited(YamlMap parser, Conversion.Dialect dialect) {
+        boolean isSqoop = dialect == Conversion.Dialect.SQOOP;
+        ExtraFields extra = parser.keyword(
+                "extra-fields",
+                isSqoop || dialect == Conversion.Dialect.HIVE ? ExtraFields.IGNORE : ExtraFields.REJECT);
         return new ParserDefinition.Delimited(
-                parser.location(), readSeparator(parser, "fields-terminated-by", ','), parser.bool("header", false));
+                parser.location(),
+                DelimitersLoader.read(parser, Delimiters.Style.CSV, false),
+                parser.bool("header", false),
+                extra == ExtraFields.IGNORE,
+                isSqoop,
+                true);
     }
 
     private static ParserDefinition readKeyValue(YamlMap parser) {
@@ -157,17 +173,11 @@ final class ParserLoader {
     }
 
     private static byte readSeparator(YamlValue value) {
-        String text = value.text();
-        if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
-            return '\t';
-        }
-        if (text.matches("\\\\[01][0-7]{2}")) {
-            text = Character.toString(Integer.parseInt(text.substring(1), 8));
-        }
-        if (!text.matches("[\\x00-\\x7F&&[^\"\\r\\n]]")) {
+        int character = DelimitersLoader.character(value);
+        if ("\"\r\n".indexOf(character) >= 0) {
             throw value.invalid(
                     "Use one ASCII character other than a double quote or a line break, such as ';', '\\t' or '\\001'.");
         }
-        return (byte) text.charAt(0);
+        return (byte) character;
     }
 }

@@ -1,5 +1,8 @@
 package io.logmill.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.row.Conversion;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +23,8 @@ public record PipelineDefinition(
         @Nullable Kafka kafka,
         Charset charset,
         InvalidText invalidText,
+        Conversion conversion,
+        FileInput files,
         Framing framing,
         @Nullable String envelopeField,
         ParserDefinition parser,
@@ -52,5 +57,53 @@ public record PipelineDefinition(
     public ColumnDefinition withOffered(ColumnDefinition column) {
         ColumnDefinition offered = ColumnDefinition.named(column.column().name(), offeredColumns);
         return offered == null ? column : offered.as(column.location(), column.column());
+    }
+
+    public List<FileSinkDefinition> fileSinks() {
+        return sinks.stream()
+                .filter(FileSinkDefinition.class::isInstance)
+                .map(FileSinkDefinition.class::cast)
+                .toList();
+    }
+
+    public PipelineDefinition with(ParserDefinition otherParser, List<ColumnDefinition> otherColumns) {
+        return new PipelineDefinition(
+                name,
+                location,
+                kafka,
+                charset,
+                invalidText,
+                conversion,
+                files,
+                framing,
+                envelopeField,
+                otherParser,
+                offeredColumns,
+                otherColumns,
+                policies,
+                sinks,
+                deadLetterRetention,
+                tests);
+    }
+
+    /** The pipeline for rows that were typed before and come as JSON, the way {@code cat} prints them. */
+    public PipelineDefinition forTypedRows() {
+        return new PipelineDefinition(
+                name,
+                location,
+                kafka,
+                UTF_8,
+                invalidText,
+                Conversion.ofStored(Conversion.Binary.BASE64),
+                new FileInput(0, 0, null),
+                Framing.LINES,
+                null,
+                new ParserDefinition.Json(location, 2),
+                List.of(),
+                columns,
+                policies,
+                sinks,
+                deadLetterRetention,
+                tests);
     }
 }

@@ -3,6 +3,7 @@ package io.logmill.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.logmill.config.PipelineDefinition.InvalidText;
+import io.logmill.row.Conversion;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -69,6 +70,8 @@ public final class PipelineLoader {
                         "envelope",
                         "charset",
                         "invalid-text",
+                        "dialect",
+                        "files",
                         "framing",
                         "parser",
                         "columns",
@@ -77,17 +80,22 @@ public final class PipelineLoader {
                         "sinks",
                         "dead-letter-retention",
                         "tests");
+        Conversion.Dialect dialect = root.keyword("dialect", Conversion.Dialect.LOGMILL);
         ParserLoader.Loaded parser = ParserLoader.read(
-                root.require("parser", "{type: regex, pattern: '(?<line>.*)'}").map());
+                root.require("parser", "{type: regex, pattern: '(?<line>.*)'}").map(), dialect);
+        Charset charset = root.find("charset").map(PipelineLoader::readCharset).orElse(UTF_8);
+        Framing framing = root.find("framing")
+                .map(value -> Framing.read(value, parser.framing()))
+                .orElse(parser.framing());
         return new PipelineDefinition(
                 name,
                 root.location(),
                 KafkaLoader.read(root, name),
-                root.find("charset").map(PipelineLoader::readCharset).orElse(UTF_8),
+                charset,
                 root.keyword("invalid-text", InvalidText.REPLACE),
-                root.find("framing")
-                        .map(value -> Framing.read(value, parser.framing()))
-                        .orElse(parser.framing()),
+                conversionOf(dialect, parser.definition(), charset),
+                FileInput.read(root.map("files")),
+                framing,
                 root.map("envelope")
                         .allowing("field")
                         .find("field")
@@ -97,9 +105,20 @@ public final class PipelineLoader {
                 parser.columns(),
                 ColumnLoader.read(root.items("columns"), parser.columns()),
                 readPolicies(root),
-                SinkLoader.read(root.map("sinks")),
+                SinkLoader.read(root.map("sinks"), framing.type() == Framing.Type.MULTILINE),
                 root.find("dead-letter-retention").map(YamlValue::duration).orElse(null),
                 root.items("tests").stream().map(TestDefinition::read).toList());
+    }
+
+    private static Conversion conversionOf(Conversion.Dialect dialect, ParserDefinition parser, Charset charset) {
+        Delimiters delimiters = parser instanceof ParserDefinition.Delimited delimited ? delimited.delimiters() : null;
+        return new Conversion(
+                dialect,
+                delimiters != null,
+                delimiters == null || delimiters.style() == Delimiters.Style.CSV
+                        ? Conversion.Binary.TEXT
+                        : delimiters.binary(),
+                charset);
     }
 
     static YamlMap readRoot(String file, byte[] content) {

@@ -1,12 +1,12 @@
 package io.logmill.config;
 
-import io.logmill.config.FileSinkDefinition.Compression;
 import io.logmill.config.FileSinkDefinition.Partition;
 import io.logmill.config.FileSinkDefinition.Timestamps;
 import io.logmill.config.KuduSinkDefinition.Create;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,11 +24,13 @@ final class SinkLoader {
 
     private SinkLoader() {}
 
-    static List<SinkDefinition> read(YamlMap sinks) {
-        return sinks.entries().stream().map(SinkLoader::readSink).toList();
+    static List<SinkDefinition> read(YamlMap sinks, boolean expectsLineBreaks) {
+        return sinks.entries().stream()
+                .map(entry -> readSink(entry, expectsLineBreaks))
+                .toList();
     }
 
-    private static SinkDefinition readSink(YamlMap.Entry entry) {
+    private static SinkDefinition readSink(YamlMap.Entry entry, boolean expectsLineBreaks) {
         String name = entry.key().matching(PipelineLoader.NAME, PipelineLoader.NAME_RULE);
         if (entry.value().isScalar()) {
             throw entry.value()
@@ -37,27 +39,51 @@ final class SinkLoader {
         YamlMap sink = entry.value().map();
         Location location = entry.key().location();
         return switch (sink.require("type", "files").keyword(Type.class)) {
-            case FILES -> readFiles(name, location, sink);
+            case FILES -> readFiles(name, location, sink, expectsLineBreaks);
             case KUDU -> readKudu(name, location, sink);
         };
     }
 
-    private static SinkDefinition readFiles(String name, Location location, YamlMap sink) {
-        sink.allowing("type", "path", "format", "compression", "timestamps", "partition-by", "roll", "dead-letters");
-        sink.keyword("format", FileSinkDefinition.Format.PARQUET);
+    private static SinkDefinition readFiles(String name, Location location, YamlMap sink, boolean expectsLineBreaks) {
+        FileSinkDefinition.Format format = sink.keyword("format", FileSinkDefinition.Format.PARQUET);
+        sink.allowing(keysOf(format).toArray(String[]::new));
         YamlMap roll = sink.map("roll").allowing("size", "age");
         return new FileSinkDefinition(
                 name,
                 location,
                 sink.find("dead-letters").map(SinkLoader::readFolder).orElse(null),
                 readFolder(sink.require("path", "hdfs://namenode:8020/warehouse/web")),
-                sink.keyword("compression", Compression.SNAPPY),
+                format,
+                TextLayout.read(sink, expectsLineBreaks && format.isDelimited()),
+                sink.find("compression")
+                        .map(value -> value.keyword(format.compressions()))
+                        .orElse(format.compressions().get(0)),
                 sink.keyword("timestamps", Timestamps.INT64),
                 sink.items("partition-by").stream()
                         .map(SinkLoader::readPartition)
                         .toList(),
                 roll.find("size").map(YamlValue::bytes).orElse(FileSinkDefinition.DEFAULT_ROLL_BYTES),
-                roll.find("age").map(YamlValue::duration).orElse(FileSinkDefinition.DEFAULT_ROLL_AGE));
+                roll.find("age").map(YamlValue::duration).orElse(FileSinkDefinition.DEFAULT_ROLL_AGE),
+                sink.find("metastore")
+                        .map(value -> MetastoreDefinition.read(value.map()))
+                        .orElse(null));
+    }
+
+    private static List<String> keysOf(FileSinkDefinition.Format format) {
+        List<String> keys = new ArrayList<>(
+                List.of("type", "path", "format", "compression", "partition-by", "roll", "dead-letters", "metastore"));
+        if (format.isDelimited()) {
+            keys.addAll(DelimitersLoader.KEYS);
+            keys.addAll(List.of("hive-drop-import-delims", "hive-delims-replacement"));
+        }
+        keys.addAll(
+                switch (format) {
+                    case PARQUET -> List.of("timestamps");
+                    case TEXT, SEQUENCEFILE -> List.of("output-format-string");
+                    case BASE64 -> List.of("output-format-string", "signature");
+                    case ORC, JSONL, RCFILE -> List.<String>of();
+                });
+        return keys;
     }
 
     private static String readFolder(YamlValue value) {

@@ -4,7 +4,6 @@ import io.logmill.row.Excerpt;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -105,14 +104,18 @@ record YamlValue(String file, String key, Node node) {
     }
 
     <E extends Enum<E>> E keyword(Class<E> choices) {
-        List<String> names = Arrays.stream(choices.getEnumConstants())
+        return keyword(List.of(choices.getEnumConstants()));
+    }
+
+    <E extends Enum<E>> E keyword(List<E> choices) {
+        List<String> names = choices.stream()
                 .map(choice -> choice.name().toLowerCase(Locale.ROOT).replace('_', '-'))
                 .toList();
         int found = names.indexOf(textOrEmpty().strip().toLowerCase(Locale.ROOT).replace('_', '-'));
         if (found < 0) {
             throw invalid("Use " + (names.size() > 1 ? "one of " : "") + String.join(", ", names) + ".");
         }
-        return choices.getEnumConstants()[found];
+        return choices.get(found);
     }
 
     boolean bool() {

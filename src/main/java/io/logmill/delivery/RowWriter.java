@@ -27,6 +27,9 @@ public interface RowWriter {
     /** Makes every row so far durable or refused, and closes its staged files. The writer can then go on. */
     Written prepareCommit() throws IOException;
 
+    /** Called once what {@link #prepareCommit} closed is visible. */
+    default void committed() {}
+
     /** Frees everything, deleting nothing. */
     void abort();
 }

@@ -30,6 +30,14 @@ public interface Sink extends AutoCloseable {
      */
     RowWriter open(StagingArea staging, BatchHandler<DeadLetter> refused) throws IOException;
 
+    /** Trouble that holds up no rows, or null. */
+    default @Nullable String notice() {
+        return null;
+    }
+
+    /** Waits for the work that follows commits, unless it fails. {@link #notice} then says what is left. */
+    default void settle(Duration longest) {}
+
     @Override
     void close();
 }

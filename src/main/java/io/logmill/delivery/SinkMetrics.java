@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What one sink has committed. */
 public final class SinkMetrics {
@@ -15,6 +16,7 @@ public final class SinkMetrics {
     private final Counter duplicates;
     private final Counter retries;
     private final Timer commits;
+    private final AtomicLong deadLetters = new AtomicLong();
 
     SinkMetrics(PipelineMetrics pipeline, MeterRegistry registry, Tags tags) {
         this.pipeline = pipeline;
@@ -36,11 +38,12 @@ public final class SinkMetrics {
                 .register(registry);
     }
 
-    void committed(RowWriter.Written written, Map<Reason, Long> refusedBySink, Duration took) {
+    void committed(RowWriter.Written written, long letters, Map<Reason, Long> refusedBySink, Duration took) {
         rows.increment((double) written.rows());
         duplicates.increment((double) written.duplicates());
         refusedBySink.forEach(pipeline::countDeadLetters);
         commits.record(took);
+        deadLetters.addAndGet(letters);
     }
 
     void retried() {
@@ -53,5 +56,9 @@ public final class SinkMetrics {
 
     public long duplicateRows() {
         return (long) duplicates.count();
+    }
+
+    public long deadLetters() {
+        return deadLetters.get();
     }
 }

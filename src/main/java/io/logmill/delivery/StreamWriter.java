@@ -22,6 +22,7 @@ public final class StreamWriter {
     private final RowWriter rows;
     private final SinkMetrics metrics;
     private final Map<Reason, Long> refusedBySink = new EnumMap<>(Reason.class);
+    private long committedDeadLetters;
 
     /** Takes the stream over from whoever wrote it before. */
     public StreamWriter(String pipeline, Sink sink, String stream, SinkMetrics metrics) throws IOException {
@@ -57,6 +58,11 @@ public final class StreamWriter {
         return STATE_FOLDER + "/" + pipeline + "+" + sink.name();
     }
 
+    /** A stream's position, read without taking it over. */
+    public static long peekPosition(String pipeline, Sink sink, String stream) throws IOException {
+        return CommitLog.peekPosition(home(sink), stateDirectory(pipeline, sink) + "/" + stream);
+    }
+
     /** The offset below which the sink has everything. */
     public long position() {
         return log.position();
@@ -90,8 +96,14 @@ public final class StreamWriter {
         RowWriter.Written written = rows.prepareCommit();
         deadLetters.finishFile();
         log.commit(position);
-        metrics.committed(written, refusedBySink, Duration.ofNanos(System.nanoTime() - start));
+        rows.committed();
+        metrics.committed(
+                written,
+                deadLetters.count() - committedDeadLetters,
+                refusedBySink,
+                Duration.ofNanos(System.nanoTime() - start));
         refusedBySink.clear();
+        committedDeadLetters = deadLetters.count();
         return written.rows();
     }
 

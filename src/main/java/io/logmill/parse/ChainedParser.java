@@ -27,7 +27,7 @@ final class ChainedParser implements Parser {
     ChainedParser(ParserDefinition.Chain definition) {
         this.outer = Parsers.create(definition.outer());
         this.inner = Parsers.create(definition.inner());
-        this.source = new FieldReference(definition.field(), 0);
+        this.source = new FieldReference(definition.field(), 0, true);
         this.optional = definition.optional();
         if (!outer.maySupply(source)) {
             throw definition
@@ -65,7 +65,7 @@ final class ChainedParser implements Parser {
     }
 
     private static FieldReference at(FieldReference field, int position) {
-        return new FieldReference(field.name(), position);
+        return new FieldReference(field.name(), position, field.isText());
     }
 
     @Override

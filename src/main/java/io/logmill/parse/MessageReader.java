@@ -88,10 +88,15 @@ final class MessageReader implements Closeable {
     }
 
     private void addText(Payload text, RecordBuffer records) throws IOException {
-        if (settings.whole() || text.size() == 0) {
+        if (text.size() == 0) {
+            records.addDefective(text, RecordBatch.Defect.NO_DATA);
+        } else if (settings.whole()) {
             records.addWhole(Utf8Text.withoutFinalLineBreak(text));
         } else {
-            records.addLines(text, settings.recordEnds(), lineBreakOf(text));
+            records.addLines(
+                    text,
+                    settings.recordEnds(),
+                    lineBreakOf(text, settings.recordEnds().terminator()));
         }
     }
 
@@ -123,12 +128,15 @@ final class MessageReader implements Closeable {
     }
 
     /** A lone CR is data, or a sender could forge lines with it, unless the text has no other line ends. */
-    private static byte lineBreakOf(Payload text) throws IOException {
-        boolean onlyCarriageReturns = text.byteAt(text.size() - 1) == '\r' && text.find((byte) '\n', 0) == text.size();
-        return onlyCarriageReturns ? (byte) '\r' : (byte) '\n';
+    static byte lineBreakOf(Payload text, byte usual) throws IOException {
+        boolean onlyCarriageReturns = usual == '\n'
+                && text.size() > 0
+                && text.byteAt(text.size() - 1) == '\r'
+                && text.find((byte) '\n', 0) == text.size();
+        return onlyCarriageReturns ? (byte) '\r' : usual;
     }
 
-    private static boolean extendsAscii(Charset charset) {
+    static boolean extendsAscii(Charset charset) {
         byte[] ascii = new byte[128];
         for (int i = 0; i < ascii.length; i++) {
             ascii[i] = (byte) i;

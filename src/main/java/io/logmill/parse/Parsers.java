@@ -9,7 +9,7 @@ public final class Parsers {
 
     public static Parser create(ParserDefinition definition) {
         if (definition instanceof ParserDefinition.Delimited delimited) {
-            return new CsvParser(delimited);
+            return new DelimitedParser(delimited);
         } else if (definition instanceof ParserDefinition.Json json) {
             return new JsonFieldParser(json);
         } else if (definition instanceof ParserDefinition.KeyValue pairs) {

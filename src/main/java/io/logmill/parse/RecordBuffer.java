@@ -111,7 +111,7 @@ final class RecordBuffer {
             int end = ends.find(data, afterByteOrderMark(start, limit), limit, lineBreak, exhausted);
             if (end >= 0 || (exhausted && !tooLong)) {
                 int stop = end >= 0 ? end : used;
-                add(start, stop > start && data[stop - 1] == '\r' ? stop - 1 : stop);
+                add(start, ends.trim(data, start, stop));
                 line += ends == RecordEnds.AT_EVERY_LINE ? 0 : count(lineBreak, start, stop);
                 start = stop + 1;
             } else if (tooLong) {

@@ -10,9 +10,12 @@ import io.logmill.config.PipelineDefinition;
 import io.logmill.config.Policies;
 import io.logmill.parse.Framer;
 import io.logmill.parse.Parsers;
+import io.logmill.row.Conversion;
 import io.logmill.row.DataType;
+import io.logmill.row.DeadLetter;
 import io.logmill.row.Excerpt;
 import io.logmill.row.Message;
+import io.logmill.row.Reason;
 import io.logmill.row.RecordBatch;
 import io.logmill.row.Schema;
 import java.io.IOException;
@@ -63,6 +66,7 @@ public final class Pipeline {
                 headersInUse.add(metadata.header());
             }
         }
+        definition.fileSinks().forEach(sink -> warnings.addAll(sink.warnings()));
         this.recordParsers = parser.bind(fields);
         this.framer = new Framer(definition, parser.recordEnds(), headersInUse, maxRecordBytes);
     }
@@ -70,7 +74,10 @@ public final class Pipeline {
     /** Returns the places of the column's fields; none if nothing feeds it and the policy allows that. */
     private int[] bind(ColumnDefinition column, int position) {
         List<FieldReference> wanted = column.fields().stream()
-                .map(name -> new FieldReference(name, column.from().isEmpty() ? position : 0))
+                .map(name -> new FieldReference(
+                        name,
+                        column.from().isEmpty() ? position : 0,
+                        column.column().type().isText()))
                 .toList();
         for (FieldReference field : wanted) {
             if (!parser.maySupply(field)) {
@@ -112,6 +119,17 @@ public final class Pipeline {
         RecordProcessor processor = new RecordProcessor(this, handler);
         framer.frame(messages, processor);
         return processor.tally();
+    }
+
+    /** Parses what {@link #frame} gives, for a caller that looks at the records first. */
+    public RecordProcessor processor(BatchHandler<ParsedBatch> handler) {
+        return new RecordProcessor(this, handler);
+    }
+
+    /** False for a record that fitted no pattern and was only warned of. */
+    public boolean isRejection(DeadLetter letter) {
+        return letter.reason() != Reason.UNMATCHED_ROW
+                || definition.policies().unmatchedRow() != Policies.Unmatched.WARN;
     }
 
     /** Cuts a message into records without parsing them. */
@@ -187,6 +205,12 @@ public final class Pipeline {
         return Collections.unmodifiableList(warnings);
     }
 
+    /** The tools that the dialects follow skip no line. */
+    boolean takesBlank(int length) {
+        return definition.conversion().dialect() != Conversion.Dialect.LOGMILL
+                || parser.takesBlank(length, fields.size());
+    }
+
     Parser parser() {
         return parser;
     }
@@ -203,7 +227,7 @@ public final class Pipeline {
         return recordParsers.get();
     }
 
-    int maxRecordBytes() {
+    public int maxRecordBytes() {
         return maxRecordBytes;
     }
 }

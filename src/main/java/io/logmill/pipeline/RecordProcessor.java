@@ -5,7 +5,6 @@ import io.logmill.api.Fields;
 import io.logmill.api.RecordParser;
 import io.logmill.api.RecordParser.Result;
 import io.logmill.config.PipelineDefinition;
-import io.logmill.config.Policies;
 import io.logmill.row.Bytes;
 import io.logmill.row.DeadLetter;
 import io.logmill.row.Origin;
@@ -18,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each record of one run its outcome: rows, a dead letter, or a skip. */
-final class RecordProcessor implements BatchHandler<RecordBatch> {
+public final class RecordProcessor implements BatchHandler<RecordBatch> {
     private static final long BATCH_ROW_BYTES = 2L << 20;
 
     /** With {@code match: all}, a record can give rows of many times its own size. */
@@ -42,7 +41,7 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
         this.filler = new RowFiller(pipeline, parser, fields, text, tally);
     }
 
-    Tally tally() {
+    public Tally tally() {
         return tally;
     }
 
@@ -83,9 +82,7 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
             rows.truncate(firstRow);
             DeadLetter letter = DeadLetter.of(
                     records, record, parser.headerLine(), refusal.reason(), refusal.message(), refusal.column());
-            boolean onlyWarned = refusal.reason() == Reason.UNMATCHED_ROW
-                    && pipeline.definition().policies().unmatchedRow() == Policies.Unmatched.WARN;
-            tally.count(onlyWarned ? Outcome.UNMATCHED : Outcome.REJECTED, letter);
+            tally.count(pipeline.isRejection(letter) ? Outcome.REJECTED : Outcome.UNMATCHED, letter);
             deadLetters.add(letter);
         }
         String next = parser.headerLine();
@@ -99,7 +96,7 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
     private @Nullable Refusal parse(RowBatch rows, int record) throws IOException {
         RecordBatch records = rows.records();
         RecordBatch.Defect defect = records.source(record).defect();
-        if (defect != null) {
+        if (defect != null && !defect.equals(RecordBatch.Defect.NO_DATA)) {
             return new Refusal(defect.reason(), defect.message(), null);
         }
         if (records.isOversized(record)) {
@@ -109,7 +106,8 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
                             + pipeline.maxRecordBytes(),
                     null);
         }
-        if (Bytes.isBlank(records.data(), records.start(record), records.end(record))) {
+        if (Bytes.isBlank(records.data(), records.start(record), records.end(record))
+                && (defect != null || !pipeline.takesBlank(records.end(record) - records.start(record)))) {
             tally.count(Outcome.SKIPPED, 0);
             return null;
         }
@@ -167,10 +165,7 @@ final class RecordProcessor implements BatchHandler<RecordBatch> {
                 yield null;
             }
             case NULL_ROW -> {
-                for (int field = 0; field < pipeline.fields().size(); field++) {
-                    fields.setNull(field);
-                }
-                Refusal refusal = filler.addRow(rows, record, 0);
+                Refusal refusal = filler.addNullRow(rows, record);
                 if (refusal == null) {
                     tally.count(Outcome.UNMATCHED, 1);
                 }

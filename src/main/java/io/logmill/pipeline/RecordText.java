@@ -64,7 +64,7 @@ final class RecordText {
         if (Bytes.indexOf(bytes, start, end, (byte) '\r') >= 0 && Bytes.indexOf(bytes, start, end, (byte) '\n') < 0) {
             return "; it holds a carriage return, which alone does not end a line";
         }
-        if (Bytes.isSpace(bytes[start]) || Bytes.isSpace(bytes[end - 1])) {
+        if (start < end && (Bytes.isSpace(bytes[start]) || Bytes.isSpace(bytes[end - 1]))) {
             return "; note that it begins or ends with white space";
         }
         return "";

@@ -10,6 +10,7 @@ import io.logmill.config.Policies;
 import io.logmill.row.Bytes;
 import io.logmill.row.Column;
 import io.logmill.row.ColumnVector;
+import io.logmill.row.Conversion;
 import io.logmill.row.DataType;
 import io.logmill.row.Excerpt;
 import io.logmill.row.Micros;
@@ -41,6 +42,7 @@ final class RowFiller {
     private byte[] joined = new byte[0];
     private long bytesWritten;
     private long receivedMicros;
+    private boolean isNullRow;
 
     private static final class Target {
         final int index;
@@ -50,6 +52,7 @@ final class RowFiller {
         /** Whether any text is the column's value as it stands. */
         final boolean isVerbatim;
 
+        final boolean readsAbsentAsEmpty;
         final boolean unescape;
         final Column column;
         final @Nullable Metadata metadata;
@@ -65,7 +68,10 @@ final class RowFiller {
             this.column = definition.column();
             this.metadata = definition.metadata();
             this.zone = definition.timeFormat().zone();
-            this.converter = ValueConverter.forType(column.type(), definition.timeFormat(), receivedMicros);
+            Conversion conversion =
+                    metadata == null ? pipeline.definition().conversion() : Conversion.ofStored(Conversion.Binary.TEXT);
+            this.converter = conversion.converter(column.type(), definition.timeFormat(), receivedMicros);
+            this.readsAbsentAsEmpty = conversion.readsAbsentAsEmpty(column.type());
             List<String> tokens = new ArrayList<>(definition.nullIf());
             if (pipeline.parser().readsEmptyAsNull()
                     && !column.type().isText()
@@ -126,6 +132,20 @@ final class RowFiller {
         return null;
     }
 
+    /** Adds the row of a record that did not match: NULL in every column but those of metadata. */
+    @Nullable
+    Refusal addNullRow(RowBatch rows, int record) {
+        for (Target target : targets) {
+            for (int field : target.fields) {
+                fields.setNull(field);
+            }
+        }
+        isNullRow = true;
+        Refusal refusal = addRow(rows, record, 0);
+        isNullRow = false;
+        return refusal;
+    }
+
     private @Nullable Refusal addField(Target target, RowBatch rows, int record) {
         if (target.fields.length == 0) {
             rows.vector(target.index).appendUnset();
@@ -158,7 +178,9 @@ final class RowFiller {
                 joined[length++] = ' ';
             }
         }
-        return length == 0 ? addNull(target, rows) : addText(target, rows, record, joined, 0, length - 1);
+        return length == 0 && (isNullRow || !target.readsAbsentAsEmpty)
+                ? addNull(target, rows)
+                : addText(target, rows, record, joined, 0, Math.max(0, length - 1));
     }
 
     private @Nullable Refusal addMetadata(Target target, Metadata metadata, RowBatch rows, int record, int match) {

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +23,16 @@ public final class Payload {
     private static final int SCAN_BYTES = 64 * 1024;
 
     private final byte[] array;
-    private final @Nullable FileChannel file;
+    private final @Nullable Positioned file;
     private final long start;
     private final long size;
 
-    private Payload(byte[] array, @Nullable FileChannel file, long start, long size) {
+    /** A file that can be read at any position. */
+    private interface Positioned {
+        int read(ByteBuffer target, long position) throws IOException;
+    }
+
+    private Payload(byte[] array, @Nullable Positioned file, long start, long size) {
         this.array = array;
         this.file = file;
         this.start = start;
@@ -42,7 +48,13 @@ public final class Payload {
     }
 
     public static Payload of(FileChannel file, long start, long size) {
-        return new Payload(EMPTY.array, file, start, size);
+        return new Payload(EMPTY.array, file::read, start, size);
+    }
+
+    /** A whole file, for one thread. */
+    public static Payload of(SeekableByteChannel file) throws IOException {
+        return new Payload(
+                EMPTY.array, (target, position) -> file.position(position).read(target), 0, file.size());
     }
 
     public long size() {

@@ -32,8 +32,11 @@ public final class RecordBatch {
         }
     }
 
-    /** Why bytes are not a record. They can only become a dead letter. */
+    /** Why bytes are not a record. They can only become a dead letter, or a skip. */
     public record Defect(Reason reason, String message) {
+        /** A tombstone or an empty request, which is skipped even where an empty line is a row. */
+        public static final Defect NO_DATA = new Defect(Reason.UNMATCHED_ROW, "the message is empty");
+
         public static final Defect FRAGMENT = new Defect(
                 Reason.RECORD_TOO_LARGE,
                 "this is a piece of a record that was too large for the pipeline or for one message of "
@@ -65,6 +68,19 @@ public final class RecordBatch {
     public void endWithOversized(Source source, Payload bytes, long index, long line) {
         add(source, 0, 0, index, line);
         oversized = bytes;
+    }
+
+    /** The records from one up to another, on the same bytes. */
+    public RecordBatch slice(int from, int to) {
+        if (from == 0 && to == size) {
+            return this;
+        }
+        RecordBatch slice = new RecordBatch(data);
+        for (int record = from; record < to; record++) {
+            slice.add(sources[record], start(record), end(record), index(record), line(record));
+        }
+        slice.oversized = to == size ? oversized : null;
+        return slice;
     }
 
     public int size() {

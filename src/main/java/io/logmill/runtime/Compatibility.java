@@ -2,12 +2,14 @@ package io.logmill.runtime;
 
 import io.logmill.config.ColumnDefinition;
 import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.HiveTable;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.row.Column;
 import io.logmill.row.DataType;
 import io.logmill.row.Schema;
 import io.logmill.storage.Folder;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
@@ -25,6 +27,19 @@ final class Compatibility {
                             + ". Undo that, or give the sink a new path.";
                     checkLayout(before, after, remedy);
                     checkColumns(running.schema(), edited.columns(), remedy);
+                    List<String> names = List.copyOf(
+                            HiveTable.of(before, running.schema()).columns().keySet());
+                    if (after.format().isDelimited()
+                            && Collections.indexOfSubList(
+                                            List.copyOf(HiveTable.of(after, edited.schema())
+                                                    .columns()
+                                                    .keySet()),
+                                            names)
+                                    != 0) {
+                        throw after.location()
+                                .error("this format knows columns by position, and they no longer begin with " + names
+                                        + remedy);
+                    }
                 }
             }
         }
@@ -35,6 +50,11 @@ final class Compatibility {
             throw after.location()
                     .error("partition-by changes from " + partitionNames(before) + " to " + partitionNames(after)
                             + remedy);
+        }
+        if (before.format() != after.format()
+                || !before.text().delimiters().equals(after.text().delimiters())
+                || !before.text().signature().equals(after.text().signature())) {
+            throw after.location().error("the format or its delimiters change" + remedy);
         }
         if (before.timestamps() != after.timestamps()) {
             throw after.location()

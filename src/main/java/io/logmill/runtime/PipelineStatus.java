@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,8 @@ public record PipelineStatus(
             if (problem != null) {
                 problems.add("Sink " + sink.name() + ": " + problem);
             }
+            Optional.ofNullable(sink.sink().notice())
+                    .ifPresent(notice -> problems.add("Sink " + sink.name() + ": " + notice));
         }
         Map<String, Long> counts = new LinkedHashMap<>();
         counts.put("records", 0L);

@@ -11,12 +11,7 @@ import io.logmill.delivery.SinkState;
 import io.logmill.delivery.spool.Spool;
 import io.logmill.delivery.spool.SpoolSource;
 import io.logmill.pipeline.Pipeline;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
@@ -35,10 +30,10 @@ final class RunningPipeline {
     private final SpoolSource spoolSource;
     private final RequestBuffer buffer;
     private final @Nullable KafkaSupervisor kafka;
-    private final MeterRegistry registry;
+
     private final Duration drainTimeout;
     private final DeadLetters deadLetters;
-    private final List<Meter> gauges = new ArrayList<>();
+
     private boolean started;
     private volatile boolean finished;
 
@@ -63,23 +58,12 @@ final class RunningPipeline {
                 ? null
                 : new KafkaSupervisor(() -> resources.kafka().start(route, topics));
         this.drainTimeout = resources.drainTimeout();
-        this.registry = resources.registry();
+
         this.deadLetters = new DeadLetters(route, deadLetterTurn);
     }
 
     private void start() {
         route.pipeline().warnings().forEach(warning -> LOG.warn("{}", warning));
-        for (SinkState sink : route.sinks()) {
-            Tags tags = Tags.of("pipeline", route.pipeline().name(), "sink", sink.name());
-            gauges.add(Gauge.builder("logmill.sink.lag", sink::lag)
-                    .description("Requests and Kafka messages that the sink has not committed")
-                    .tags(tags)
-                    .register(registry));
-            gauges.add(Gauge.builder("logmill.sink.up", () -> sink.problem() == null ? 1 : 0)
-                    .description("1 while the sink works")
-                    .tags(tags)
-                    .register(registry));
-        }
         // An instance that buffers in Kafka leaves no trace of an unused spool in the sinks.
         if (buffer instanceof SpoolSource || spool.end() > spool.released()) {
             spoolSource.start();
@@ -141,7 +125,7 @@ final class RunningPipeline {
         }
         spoolSource.awaitStop(drained, TO_COMMIT);
         route.sinks().forEach(sink -> sink.sink().close());
-        gauges.forEach(registry::remove);
+
         finished = true;
     }
 }

@@ -24,7 +24,7 @@ public final class Sinks {
     private Sinks() {}
 
     /** The pipeline's own sinks, or else Parquet in the data folder. */
-    static List<SinkDefinition> definitions(PipelineDefinition pipeline, Path dataFolder) {
+    public static List<SinkDefinition> definitions(PipelineDefinition pipeline, Path dataFolder) {
         return pipeline.sinks().isEmpty()
                 ? List.of(FileSinkDefinition.plain(
                         DEFAULT_NAME, pipeline.location(), defaultTable(pipeline.name(), dataFolder)))
@@ -48,7 +48,7 @@ public final class Sinks {
                             .error("the sinks " + other + " and " + files.name()
                                     + " have the same path. Give each its own.");
                 }
-                sinks.add(new FileSink(files, table, pipeline.schema(), memory));
+                sinks.add(new FileSink(files, table, pipeline, memory));
             } else {
                 String deadLetters = Objects.requireNonNullElse(
                         definition.deadLetters(),

@@ -38,6 +38,7 @@ final class Versions {
 
     private final Counter reloads;
     private final Counter failedReloads;
+    private final SinkGauges gauges;
     private volatile PipelineFile wanted;
     private volatile @Nullable RunningPipeline current;
     private volatile @Nullable String problem;
@@ -55,6 +56,7 @@ final class Versions {
         this.wanted = file;
         this.spool = spool;
         this.resources = resources;
+        this.gauges = new SinkGauges(name, resources.registry());
         Function<String, Counter> counter = result -> Counter.builder("logmill.reloads")
                 .description("Edits of the pipeline file")
                 .tags("pipeline", name, "result", result)
@@ -96,6 +98,7 @@ final class Versions {
         }
         RunningPipeline running = current;
         if (running != null) {
+            gauges.show(running.route().sinks());
             running.maintain();
         }
     }
@@ -187,6 +190,7 @@ final class Versions {
     synchronized void stop() {
         stopped = true;
         changeTo(null);
+        gauges.show(List.of());
         resources.kafkaClaims().release(name);
     }
 }

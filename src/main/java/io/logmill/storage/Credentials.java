@@ -43,8 +43,21 @@ public final class Credentials {
         return run(keytab == null ? null : login(), makeClient);
     }
 
+    public static String hdfsUserName() throws IOException {
+        return hdfsUser().getUserName().replaceFirst("[/@].*", "");
+    }
+
+    public static boolean hasTicket() throws IOException {
+        return login().hasKerberosCredentials();
+    }
+
+    /** Runs an action with the ticket from the keytab or the ticket cache, for a library that looks for neither. */
+    public static <T> T withTicket(PrivilegedExceptionAction<T> action) throws IOException {
+        return run(login(), action);
+    }
+
     static <T> T asHdfsUser(PrivilegedExceptionAction<T> makeClient) throws IOException {
-        return run(keytab == null && proxyUser == null ? null : hdfsUser(), makeClient);
+        return run(hdfsUser(), makeClient);
     }
 
     private static <T> T run(@Nullable UserGroupInformation user, PrivilegedExceptionAction<T> action)
@@ -71,6 +84,8 @@ public final class Credentials {
         if (loggedIn == null) {
             if (current != null) {
                 logInFrom(current);
+            } else {
+                UserGroupInformation.setConfiguration(HadoopClients.configuration());
             }
             loggedIn = UserGroupInformation.getLoginUser();
         }

@@ -33,6 +33,11 @@ public interface Folder {
         return at(absolute ? path : location() + "/" + path);
     }
 
+    /** A folder in this one. */
+    default Folder child(String name) {
+        return at(location() + "/" + name);
+    }
+
     /** Creates a new file and its parents. Closing the stream syncs its content. */
     OutputStream create(String path) throws IOException;
 

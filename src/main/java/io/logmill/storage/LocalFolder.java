@@ -53,7 +53,18 @@ public final class LocalFolder implements Folder {
 
     @Override
     public String location() {
-        return root.toString();
+        // Only the URI keeps a name that the process's locale cannot spell.
+        String path = root.toString();
+        return path.indexOf('\uFFFD') < 0 ? path : root.toUri().getPath().replaceFirst("/$", "");
+    }
+
+    @Override
+    public Folder child(String name) {
+        return new LocalFolder(file(name));
+    }
+
+    String realUri(String name) throws IOException {
+        return file(name).toRealPath().toUri().toString();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.logmill.suggest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.logmill.config.YamlText;
 import io.logmill.row.ColumnVector;
 import io.logmill.row.DataType;
 import io.logmill.row.Micros;
@@ -11,7 +12,6 @@ import io.logmill.row.ValueConverter;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,7 +41,7 @@ final class ColumnList {
 
     static String asStrings(List<String> fields) {
         return IntStream.range(0, fields.size())
-                .mapToObj(i -> "  - {name: c" + i + ", from: " + quote(fields.get(i)) + "}\n")
+                .mapToObj(i -> "  - {name: c" + i + ", from: " + YamlText.quote(fields.get(i)) + "}\n")
                 .collect(Collectors.joining("", "columns:\n", ""));
     }
 
@@ -54,7 +54,7 @@ final class ColumnList {
             String name = unusedName(field, taken);
             yaml.append("  - {name: ")
                     .append(name)
-                    .append(name.equals(field) ? "" : ", from: " + quote(field))
+                    .append(name.equals(field) ? "" : ", from: " + YamlText.quote(field))
                     .append(", type: ")
                     .append(typeOf(
                             name,
@@ -86,10 +86,8 @@ final class ColumnList {
                 .map(String::strip)
                 .toList();
         String type = values.isEmpty() ? "string" : narrowestType(name, values);
-        List<String> nulls = NULL_TOKENS.stream()
-                .filter(all::contains)
-                .map(ColumnList::quote)
-                .toList();
+        List<String> nulls =
+                NULL_TOKENS.stream().filter(all::contains).map(YamlText::quote).toList();
         return type.equals("string") || nulls.isEmpty() ? type : type + ", null-if: " + nulls;
     }
 
@@ -113,7 +111,7 @@ final class ColumnList {
                 .filter(format -> areTimes(values, format))
                 .findFirst()
                 .map(format -> (allMatch(values, "[^:]*") ? "date" : "timestamp")
-                        + (format.equals("iso8601") ? "" : ", format: " + quote(format)))
+                        + (format.equals("iso8601") ? "" : ", format: " + YamlText.quote(format)))
                 .orElse("string");
     }
 
@@ -133,13 +131,5 @@ final class ColumnList {
         return values.stream()
                 .map(value -> value.getBytes(UTF_8))
                 .allMatch(text -> converter.append(text, 0, text.length, times) == null);
-    }
-
-    private static String quote(String text) {
-        return text.matches("[\\x20-\\x7E\\p{L}]*")
-                ? "'" + text.replace("'", "''") + "'"
-                : text.chars()
-                        .mapToObj(unit -> "\\u" + HexFormat.of().toHexDigits((char) unit))
-                        .collect(Collectors.joining("", "\"", "\""));
     }
 }

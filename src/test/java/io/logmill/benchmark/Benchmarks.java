@@ -68,6 +68,7 @@ public final class Benchmarks {
             stage(ParquetStage.class, "Parquet encoding", "parquet-java's row API");
             ParquetStage.compareFiles(work, report);
         });
+        parts.put("transcoding", () -> stage(TranscodeStage.class, "Transcoding", "Sqoop's parser and formatter"));
         // Last, because their servers stay up.
         parts.put("kafka", jobs::fromKafka);
         parts.put("kudu", () -> new KuduJob(work).run(report));
@@ -106,7 +107,10 @@ public final class Benchmarks {
         Map<String, Map<String, Double>> speeds = new TreeMap<>();
         for (RunResult result : new org.openjdk.jmh.runner.Runner(options).run()) {
             speeds.computeIfAbsent(
-                            result.getParams().getParam("workload").toLowerCase(Locale.ROOT),
+                            result.getParams()
+                                    .getParam("workload")
+                                    .toLowerCase(Locale.ROOT)
+                                    .replace('_', ' '),
                             workload -> new HashMap<>())
                     .put(
                             result.getPrimaryResult().getLabel(),

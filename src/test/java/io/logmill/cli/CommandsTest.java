@@ -1,19 +1,18 @@
 package io.logmill.cli;
 
+import static io.logmill.testing.Commands.run;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.logmill.sink.SinkContract;
+import io.logmill.testing.Commands;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.Ports;
 import io.logmill.testing.Service;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,25 +34,11 @@ class CommandsTest {
     @TempDir
     Path folder;
 
-    private record Run(int status, String out, String err) {}
-
-    private static Run run(byte[] input, Object... arguments) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = Main.run(
-                Stream.of(arguments).map(Object::toString).toList(), new ByteArrayInputStream(input), out, err);
-        return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
-    }
-
-    private static Run run(Object... arguments) {
-        return run(new byte[0], arguments);
-    }
-
     @Test
     void parsePrintsRowsAndDeadLetters() throws IOException {
         Path pipeline = Files.writeString(folder.resolve("p.yaml"), PIPELINE);
         byte[] input = "a,,1.5,AB\né,x,1,\n".getBytes(ISO_8859_1);
-        Run run = run(input, "parse", pipeline, "--now", "2025-05-06T10:00:00Z");
+        Commands.Run run = run(input, "parse", pipeline, "--now", "2025-05-06T10:00:00Z");
         assertThat(run.status()).isZero();
         assertThat(run.out())
                 .isEqualTo(
@@ -75,7 +60,7 @@ class CommandsTest {
         Path file = folder.resolve("p.yaml");
         assertThat(run("test", Files.writeString(file, yaml.formatted(7))).status())
                 .isZero();
-        Run failed = run("test", Files.writeString(file, yaml.formatted(8)));
+        Commands.Run failed = run("test", Files.writeString(file, yaml.formatted(8)));
         assertThat(failed.status()).isEqualTo(1);
         assertThat(failed.out()).contains("p.yaml:3", "row 1, n: expected '8', got '7'", "1 passed, 1 failed");
     }
@@ -98,7 +83,7 @@ class CommandsTest {
         assertThat(run("prase").status()).isEqualTo(2);
         assertThat(run("serve", "server.port=1").status()).isEqualTo(2);
         assertThat(run("parse", "--help").status()).isZero();
-        Run bad = run("parse", Files.writeString(pipeline, "parser: {typo: 1}"));
+        Commands.Run bad = run("parse", Files.writeString(pipeline, "parser: {typo: 1}"));
         assertThat(bad.status()).isEqualTo(2);
         assertThat(bad.err()).startsWith(pipeline + ":1: unknown key 'typo'");
     }
@@ -109,7 +94,7 @@ class CommandsTest {
                 folder.resolve("p.yaml"),
                 "parser: {pattern: '(?<n>\\d+)'}\nsinks: {k: {type: kudu, table: t, masters: '127.0.0.1:" + Ports.free()
                         + "'}}");
-        Run run = run("7".getBytes(UTF_8), "parse", pipeline);
+        Commands.Run run = run("7".getBytes(UTF_8), "parse", pipeline);
         assertThat(run.out()).isEqualTo("{\"n\":\"7\"}\n");
         assertThat(run.err()).contains("each group as a string");
     }
@@ -126,7 +111,7 @@ class CommandsTest {
         try (Service service = Service.start(folder)) {
             service.ingest(name, SinkContract.EVERY_TYPE_LINES);
         }
-        Run parse = run(
+        Commands.Run parse = run(
                 SinkContract.EVERY_TYPE_LINES.getBytes(UTF_8), "parse", folder.resolve("pipelines/" + name + ".yaml"));
         assertThat(run("cat", folder.resolve("table")).out().lines())
                 .hasSize(3)

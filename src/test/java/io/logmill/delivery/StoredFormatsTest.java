@@ -48,9 +48,10 @@ class StoredFormatsTest {
                     .isEqualTo("café".getBytes(ISO_8859_1));
         }
         List<String> words = new ArrayList<>();
-        TableReader.read(
-                home.resolve("data/tables/kept").toString(),
-                rows -> words.add(rows.vector(1).toText(0)));
+        new TableReader(null)
+                .read(
+                        home.resolve("data/tables/kept").toString(),
+                        rows -> words.add(rows.vector(1).toText(0)));
         assertThat(words).contains("committed");
     }
 }

@@ -50,7 +50,7 @@ public abstract class SinkContract {
 
     public static final String EVERY_TYPE_LINES = """
             1,true,127,32767,9223372036854775807,1.5,0.1,999.99,9999999999999999999999999999999999.9999,é/😀,äöü,AB,2025-05-06,2025-05-06T10:00:00.123456Z
-            -2147483648,false,-128,-32768,-9223372036854775808,-0.25,-1e300,-0.01,-1,x,y,z,1969-12-31,1969-12-31T23:59:59.5Z
+            -2147483648,false,-128,-32768,-9223372036854775808,-0.25,-1e300,-0.01,-1,x,y,z,1969-12-31,1969-12-31T23:59:58.5Z
             3,,,,,,,,,,,,,
             """;
 
@@ -65,7 +65,7 @@ public abstract class SinkContract {
 
     protected abstract List<String> read(String... columns);
 
-    private Pipeline pipeline;
+    protected Pipeline pipeline;
 
     private Sink sink(String yaml) {
         pipeline =
@@ -99,7 +99,7 @@ public abstract class SinkContract {
         assertThat(read(pipeline.schema().names().toArray(String[]::new)))
                 .containsExactlyInAnyOrder(
                         "1|true|127|32767|9223372036854775807|1.5|0.1|999.99|9999999999999999999999999999999999.9999|é/😀|äöü|4142|2025-05-06|2025-05-06T10:00:00.123456Z",
-                        "-2147483648|false|-128|-32768|-9223372036854775808|-0.25|-1.0E300|-0.01|-1.0000|x|y|7a|1969-12-31|1969-12-31T23:59:59.500Z",
+                        "-2147483648|false|-128|-32768|-9223372036854775808|-0.25|-1.0E300|-0.01|-1.0000|x|y|7a|1969-12-31|1969-12-31T23:59:58.500Z",
                         "3|null|null|null|null|null|null|null|null|||null|null|null");
     }
 

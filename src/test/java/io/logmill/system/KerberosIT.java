@@ -8,11 +8,13 @@ import io.logmill.testing.Programs;
 import io.logmill.testing.Service;
 import io.logmill.testing.TestHdfs;
 import io.logmill.testing.TestKudu;
+import io.logmill.testing.TestMetastore;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -83,6 +85,33 @@ class KerberosIT {
         return new MiniDFSCluster.Builder(servers, home.resolve("dfs").toFile()).build();
     }
 
+    /** The metastore's refusal of the second path shows that it holds the table that the service made. */
+    private void loadWithTheTicketCache(ProcessBuilder service, TestMetastore metastore, FileSystem files)
+            throws Exception {
+        Map<String, String> environment = Map.of(
+                "KRB5_CONFIG",
+                System.getProperty("java.security.krb5.conf"),
+                "KRB5CCNAME",
+                home.resolve("tickets").toString(),
+                "HADOOP_CONF_DIR",
+                service.environment().get("HADOOP_CONF_DIR"));
+        Programs.run(environment, "kinit", "-k", "-t", addPrincipal("etl", Duration.ofHours(1)), "etl");
+        Path yaml = Files.writeString(
+                home.resolve("load.yaml"),
+                "parser: {pattern: '(?<n>.*)'}\nsinks: {s: {type: files, path: '%s/lake/_loaded', metastore: {uri: '%s', table: near}}}"
+                        .formatted(files.getUri(), metastore.uri()));
+        List<String> command = PackagedService.command(
+                        home,
+                        "load",
+                        yaml.toString(),
+                        Files.writeString(home.resolve("in.log"), "loaded").toString())
+                .command();
+        command.add(1, service.command().get(1));
+        assertThat(Programs.run(environment, command.toArray()))
+                .contains("1 rows", "its location is file:" + home.resolve("near"));
+        files.delete(new org.apache.hadoop.fs.Path("/lake/_loaded"), true);
+    }
+
     @Test
     void rowsReachBothStoresAfterTheFirstTicketHasExpired() throws Exception {
         try (MiniKuduCluster kudu = TestKudu.builder(true)
@@ -97,26 +126,45 @@ class KerberosIT {
                 org.apache.hadoop.fs.Path lake = new org.apache.hadoop.fs.Path("/lake");
                 files.mkdirs(lake, new FsPermission("700"));
                 files.setOwner(lake, "etl", "etl");
+                TestMetastore metastore = new TestMetastore(
+                        home.resolve("metastore"),
+                        Map.of(
+                                "hadoop.security.authentication",
+                                "kerberos",
+                                "hadoop.security.auth_to_local",
+                                "RULE:[2:$1] RULE:[1:$1]",
+                                "hadoop.rpc.protection",
+                                "privacy",
+                                "metastore.sasl.enabled",
+                                "true",
+                                "metastore.kerberos.principal",
+                                "hive/localhost" + REALM,
+                                "metastore.kerberos.keytab.file",
+                                addPrincipal("hive/localhost", Duration.ofHours(1))
+                                        .toString()));
                 String yaml = """
                         parser: {pattern: '(?<n>.*)'}
                         columns: [n]
                         sinks:
                           lake: {type: files, path: '%s/lake'}
+                          near: {type: files, path: near, partition-by: [{name: part, from: n}], metastore: {uri: '%s', table: near}}
                           hot: {type: kudu, masters: '%s', table: secured, create: {replicas: 1}}
-                        """.formatted(files.getUri(), kudu.getMasterAddressesAsString());
+                        """.formatted(files.getUri(), metastore.uri(), kudu.getMasterAddressesAsString());
                 String name = Service.addPipeline(home, yaml);
 
-                try (PackagedService service = new PackagedService(
-                        home,
-                        "--logmill.kerberos.principal=logmill" + REALM,
-                        "--logmill.kerberos.keytab=" + keytab,
-                        "--logmill.kerberos.proxy-user=etl")) {
+                try (metastore;
+                        PackagedService service = new PackagedService(
+                                home,
+                                "--logmill.kerberos.principal=logmill" + REALM,
+                                "--logmill.kerberos.keytab=" + keytab,
+                                "--logmill.kerberos.proxy-user=etl")) {
                     service.builder()
                             .command()
                             .add(1, "-Djava.security.krb5.conf=" + System.getProperty("java.security.krb5.conf"));
                     service.builder()
                             .environment()
                             .put("HADOOP_CONF_DIR", home.resolve("hadoop").toString());
+                    metastore.start();
                     service.start().ingest(name, "before");
                     service.flush(name);
 
@@ -130,6 +178,8 @@ class KerberosIT {
                     assertThat(service.metric("logmill_sink_retries_total"))
                             .as(service::log)
                             .isZero();
+                    assertThat(service.log()).doesNotContain("Cannot register");
+                    loadWithTheTicketCache(service.builder(), metastore, files);
                 }
 
                 Path copy = Files.createDirectory(home.resolve("copy"));

@@ -3,8 +3,8 @@ package io.logmill.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.logmill.row.Excerpt;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -30,7 +30,12 @@ public final class Programs {
     public static String run(Map<String, String> environment, Object... command) {
         Result result = attempt(environment, command);
         assertThat(result.status())
-                .as("%s%n%s", List.of(command), result.output())
+                .as(
+                        "%s%n%s",
+                        Stream.of(command)
+                                .map(word -> Excerpt.of(word.toString(), 120))
+                                .toList(),
+                        result.output())
                 .isZero();
         return result.output();
     }

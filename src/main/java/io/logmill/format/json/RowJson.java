@@ -2,15 +2,32 @@ package io.logmill.format.json;
 
 import io.logmill.row.ColumnVector;
 import io.logmill.row.RowBatch;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.stream.IntStream;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Writes rows as JSON objects: in column order, with times, decimals and binary as strings. */
 public final class RowJson {
+    private static final JsonFactory FACTORY =
+            JsonFactory.builder().rootValueSeparator("").build();
+
     private RowJson() {}
 
+    /** It puts nothing between objects. */
+    public static JsonGenerator generator(OutputStream out) {
+        return FACTORY.createGenerator(ObjectWriteContext.empty(), out);
+    }
+
     public static void write(JsonGenerator json, RowBatch rows, int row) {
+        write(json, rows, row, IntStream.range(0, rows.schema().size()).boxed().toList());
+    }
+
+    public static void write(JsonGenerator json, RowBatch rows, int row, List<Integer> columns) {
         json.writeStartObject();
-        for (int column = 0; column < rows.schema().size(); column++) {
+        for (int column : columns) {
             json.writeName(rows.schema().column(column).name());
             writeValue(json, rows.vector(column), row);
         }

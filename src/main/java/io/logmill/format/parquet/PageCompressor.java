@@ -26,6 +26,7 @@ record PageCompressor(FileSinkDefinition.Compression compression) implements Byt
                 }
                 yield BytesInput.from(compressed.toByteArray());
             }
+            default -> throw new IllegalStateException("Parquet has no " + compression);
         };
     }
 
@@ -37,12 +38,9 @@ record PageCompressor(FileSinkDefinition.Compression compression) implements Byt
 
     @Override
     public CompressionCodecName getCodecName() {
-        return switch (compression) {
-            case NONE -> CompressionCodecName.UNCOMPRESSED;
-            case SNAPPY -> CompressionCodecName.SNAPPY;
-            case ZSTD -> CompressionCodecName.ZSTD;
-            case GZIP -> CompressionCodecName.GZIP;
-        };
+        return compression == FileSinkDefinition.Compression.NONE
+                ? CompressionCodecName.UNCOMPRESSED
+                : CompressionCodecName.valueOf(compression.name());
     }
 
     @Override

@@ -1,8 +1,11 @@
 package io.logmill.format.parquet;
 
+import io.logmill.api.BatchHandler;
+import io.logmill.api.DataFile;
 import io.logmill.api.FileFormat;
 import io.logmill.api.FormatWriter;
 import io.logmill.config.FileSinkDefinition;
+import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,5 +24,10 @@ public record ParquetFormat(FileSinkDefinition.Compression compression, FileSink
     @Override
     public FormatWriter open(OutputStream out, Schema schema, List<Integer> stored) throws IOException {
         return new ParquetRowWriter(out, schema, stored, this);
+    }
+
+    @Override
+    public void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
+        ParquetRowReader.read(file, handler);
     }
 }

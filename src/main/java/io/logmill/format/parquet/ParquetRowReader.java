@@ -1,26 +1,21 @@
 package io.logmill.format.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.logmill.api.BatchHandler;
+import io.logmill.api.DataFile;
+import io.logmill.format.ColumnDescription;
+import io.logmill.format.TableRows;
 import io.logmill.row.Column;
 import io.logmill.row.ColumnVector;
 import io.logmill.row.DataType;
-import io.logmill.row.RecordBatch;
 import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
-import io.logmill.row.ValueConverter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
@@ -38,89 +33,47 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 
 /** Reads a flat Parquet file into batches of rows. */
-public final class ParquetRowReader {
-    private static final int BATCH_ROWS = 256;
+final class ParquetRowReader {
+    private ParquetRowReader() {}
 
-    private final FileMetaData metadata;
-    private final MessageType type;
-    private final Map<String, Optional<String>> partition;
-    private final Schema schema;
-
-    private ParquetRowReader(FileMetaData metadata, Map<String, Optional<String>> partition) throws IOException {
-        this.metadata = metadata;
-        this.type = metadata.getSchema();
-        this.partition = partition;
-        String described = metadata.getKeyValueMetaData().get(ParquetTypes.COLUMNS_KEY);
-        this.schema = new Schema(described == null ? foreignColumns() : ParquetTypes.parseDescription(described));
-    }
-
-    /**
-     * Reads a file.
-     *
-     * @param partition the values in the names of its folders, by lower-case name; empty for NULL
-     */
-    public static void read(
-            SeekableByteChannel file,
-            String name,
-            Map<String, Optional<String>> partition,
-            BatchHandler<RowBatch> handler)
-            throws IOException {
+    static void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
         ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
                 .usePageChecksumVerification()
                 .build();
-        try (ParquetFileReader reader = ParquetFileReader.open(new ChannelFile(file, name), options)) {
-            ParquetRowReader rows = new ParquetRowReader(reader.getFileMetaData(), partition);
+        try (ParquetFileReader reader = ParquetFileReader.open(new ChannelFile(file.channel(), file.name()), options)) {
+            FileMetaData metadata = reader.getFileMetaData();
+            MessageType type = metadata.getSchema();
+            Schema schema = schemaOf(metadata, file);
+            int[] places = type.getFields().stream()
+                    .mapToInt(field -> schema.indexOf(field.getName()))
+                    .toArray();
+            TableRows rows = new TableRows(schema, file, handler);
             for (PageReadStore pages = reader.readNextRowGroup(); pages != null; pages = reader.readNextRowGroup()) {
-                rows.readRowGroup(pages, handler);
+                ColumnReadStoreImpl store = new ColumnReadStoreImpl(
+                        pages, new GroupRecordConverter(type).getRootConverter(), type, metadata.getCreatedBy());
+                List<ColumnReader> columns =
+                        type.getColumns().stream().map(store::getColumnReader).toList();
+                for (long row = 0; row < pages.getRowCount(); row++) {
+                    for (int column = 0; column < places.length; column++) {
+                        appendValue(columns.get(column), rows.vector(places[column]));
+                    }
+                    rows.endRow();
+                }
             }
+            rows.finish();
         }
     }
 
-    private List<Column> foreignColumns() throws IOException {
+    private static Schema schemaOf(FileMetaData metadata, DataFile file) throws IOException {
+        String described = metadata.getKeyValueMetaData().get(ColumnDescription.KEY);
+        if (described != null) {
+            return ColumnDescription.parse(described);
+        }
         List<Column> columns = new ArrayList<>();
-        for (Type field : type.getFields()) {
+        for (Type field : metadata.getSchema().getFields()) {
             columns.add(new Column(field.getName(), ParquetTypes.fromParquet(field), false));
         }
-        partition.keySet().stream()
-                .filter(name -> !type.containsField(name))
-                .forEach(name -> columns.add(new Column(name, DataType.STRING, false)));
-        return columns;
-    }
-
-    private void readRowGroup(PageReadStore pages, BatchHandler<RowBatch> handler) throws IOException {
-        ColumnReadStoreImpl store = new ColumnReadStoreImpl(
-                pages, new GroupRecordConverter(type).getRootConverter(), type, metadata.getCreatedBy());
-        Map<String, ColumnReader> readers = new HashMap<>();
-        type.getColumns().forEach(column -> readers.put(column.getPath()[0], store.getColumnReader(column)));
-        for (long left = pages.getRowCount(); left > 0; left -= BATCH_ROWS) {
-            int count = (int) Math.min(left, BATCH_ROWS);
-            RowBatch batch = new RowBatch(schema, new RecordBatch(new byte[0]), count);
-            for (int row = 0; row < count; row++) {
-                for (int column = 0; column < schema.size(); column++) {
-                    ColumnReader reader = readers.get(schema.column(column).name());
-                    if (reader == null) {
-                        appendPartitionValue(schema.column(column), batch.vector(column));
-                    } else {
-                        appendValue(reader, batch.vector(column));
-                    }
-                }
-                batch.endRow(0, 0);
-            }
-            handler.accept(batch);
-        }
-    }
-
-    private void appendPartitionValue(Column column, ColumnVector vector) throws IOException {
-        Optional<String> value = partition.getOrDefault(column.name().toLowerCase(Locale.ROOT), Optional.empty());
-        if (value.isEmpty()) {
-            vector.appendNull();
-            return;
-        }
-        byte[] text = value.get().getBytes(UTF_8);
-        String problem = ValueConverter.forType(column.type()).append(text, 0, text.length, vector);
-        if (problem != null) {
-            throw new IOException("the value of " + column.name() + " in its folder's name " + problem);
-        }
+        return TableRows.withPartitions(columns, file);
     }
 
     private static void appendValue(ColumnReader reader, ColumnVector vector) {
@@ -169,6 +122,10 @@ public final class ParquetRowReader {
         @Override
         public SeekableInputStream newStream() {
             return new DelegatingSeekableInputStream(Channels.newInputStream(channel)) {
+                /** The channel is the caller's. */
+                @Override
+                public void close() {}
+
                 @Override
                 public long getPos() throws IOException {
                     return channel.position();

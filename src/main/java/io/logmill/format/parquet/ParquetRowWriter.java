@@ -2,6 +2,7 @@ package io.logmill.format.parquet;
 
 import io.logmill.api.FormatWriter;
 import io.logmill.config.FileSinkDefinition;
+import io.logmill.format.ColumnDescription;
 import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
 import java.io.IOException;
@@ -95,7 +96,7 @@ final class ParquetRowWriter implements FormatWriter {
     public void finish() throws IOException {
         releaseMemory();
         // Without the zone, Hive shifts an INT96 from parquet-java into the zone of the JVM that reads it.
-        file.end(Map.of(ParquetTypes.COLUMNS_KEY, ParquetTypes.describe(schema), "writer.time.zone", "UTC"));
+        file.end(Map.of(ColumnDescription.KEY, ColumnDescription.of(schema), "writer.time.zone", "UTC"));
     }
 
     private final class RowGroup {

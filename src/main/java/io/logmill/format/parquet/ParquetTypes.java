@@ -4,28 +4,22 @@ import io.logmill.row.Column;
 import io.logmill.row.DataType;
 import io.logmill.row.DataType.Kind;
 import io.logmill.row.Micros;
-import io.logmill.row.Schema;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Maps column types to Parquet's and back. */
 final class ParquetTypes {
-    /** The footer key that lists the pipeline's columns, including those that partition folders hold. */
-    static final String COLUMNS_KEY = "logmill.columns";
 
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
@@ -40,8 +34,9 @@ final class ParquetTypes {
                 Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.intType(type.integerBits(), true));
             case INT32 -> Types.optional(PrimitiveTypeName.INT32);
             case INT64 -> Types.optional(PrimitiveTypeName.INT64);
-            case FLOAT -> Types.optional(PrimitiveTypeName.FLOAT);
-            case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
+            // Hive fails on a column in the library's newer default order.
+            case FLOAT -> Types.optional(PrimitiveTypeName.FLOAT).columnOrder(ColumnOrder.typeDefined());
+            case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE).columnOrder(ColumnOrder.typeDefined());
             // Hive 3 reads a decimal only from a byte array, not from an integer.
             case DECIMAL ->
                 Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
@@ -116,19 +111,5 @@ final class ParquetTypes {
         Arrays.fill(fixed, value.signum() < 0 ? (byte) -1 : 0);
         System.arraycopy(shortest, 0, fixed, length - shortest.length, shortest.length);
         return Binary.fromConstantByteArray(fixed);
-    }
-
-    static String describe(Schema schema) {
-        Map<String, String> types = new LinkedHashMap<>();
-        schema.columns()
-                .forEach(column -> types.put(column.name(), column.type().toString()));
-        return JsonMapper.shared().writeValueAsString(types);
-    }
-
-    static List<Column> parseDescription(String json) {
-        return JsonMapper.shared().readTree(json).properties().stream()
-                .map(entry -> new Column(
-                        entry.getKey(), DataType.parse(entry.getValue().stringValue()), false))
-                .toList();
     }
 }

@@ -3,6 +3,8 @@ package io.logmill.sink.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.logmill.api.BatchHandler;
+import io.logmill.api.FileFormat;
+import io.logmill.format.HivePaths;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.row.DeadLetter;
 import io.logmill.row.Excerpt;
@@ -17,10 +19,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts a batch's rows by partition folder, and refuses the records whose values no folder can be named after. */
+/** Sorts a batch's rows by partition folder, and refuses the records whose values neither a folder's name nor the format can hold. */
 final class PartitionRouter {
     private final List<Partitioning.Level> levels;
 
+    private final FileFormat.@Nullable RowCheck check;
     private final BatchHandler<DeadLetter> refused;
 
     /** Some rows of a batch. */
@@ -43,7 +46,8 @@ final class PartitionRouter {
         }
     }
 
-    PartitionRouter(Partitioning partitioning, BatchHandler<DeadLetter> refused) {
+    PartitionRouter(Partitioning partitioning, FileFormat.@Nullable RowCheck check, BatchHandler<DeadLetter> refused) {
+        this.check = check;
         this.levels = partitioning.levels();
 
         this.refused = refused;
@@ -59,7 +63,7 @@ final class PartitionRouter {
                 String folder = row > 0 && folders[row - 1] != null && staysInFolder(rows, row)
                         ? folders[row - 1]
                         : folderOf(batch, row);
-                if (folder == null) {
+                if (folder == null || !fitsFormat(batch, row)) {
                     refusedRecords.set(rows.record(row));
                 } else {
                     folders[row] = folder;
@@ -80,6 +84,15 @@ final class PartitionRouter {
             }
         }
         return selections;
+    }
+
+    private boolean fitsFormat(ParsedBatch batch, int row) throws IOException {
+        FileFormat.Misfit misfit = check == null ? null : check.findMisfit(batch.rows(), row);
+        if (misfit != null) {
+            refused.accept(batch.refuse(
+                    row, Reason.SINK_REJECTED, "column " + misfit.column() + ": " + misfit.message(), misfit.column()));
+        }
+        return misfit == null;
     }
 
     private boolean staysInFolder(RowBatch rows, int row) {

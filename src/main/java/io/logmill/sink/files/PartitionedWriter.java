@@ -10,8 +10,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -32,6 +35,8 @@ final class PartitionedWriter implements RowWriter {
     private final Function<String, RollingFile> newFile;
     private final StagingArea staging;
     private final MemoryBudget.Account memory;
+    private final Consumer<Set<String>> onCommit;
+    private final Set<String> foldersOfCommit = new HashSet<>();
     private final Map<String, RollingFile> open = new HashMap<>();
     private final Map<String, List<Selection>> waiting = new HashMap<>();
     private long waitingBytes;
@@ -41,7 +46,9 @@ final class PartitionedWriter implements RowWriter {
             PartitionRouter router,
             Function<String, RollingFile> newFile,
             StagingArea staging,
-            MemoryBudget.Account memory) {
+            MemoryBudget.Account memory,
+            Consumer<Set<String>> onCommit) {
+        this.onCommit = onCommit;
         this.router = router;
         this.newFile = newFile;
         this.staging = staging;
@@ -55,6 +62,7 @@ final class PartitionedWriter implements RowWriter {
             String folder = partition.getKey();
             Selection selection = partition.getValue();
             rows += selection.size;
+            foldersOfCommit.add(folder);
             if (open.size() < MAX_OPEN_FILES || open.containsKey(folder)) {
                 open.computeIfAbsent(folder, newFile).write(selection);
             } else {
@@ -119,6 +127,12 @@ final class PartitionedWriter implements RowWriter {
         Written written = new Written(rows, 0);
         rows = 0;
         return written;
+    }
+
+    @Override
+    public void committed() {
+        onCommit.accept(foldersOfCommit);
+        foldersOfCommit.clear();
     }
 
     @Override

@@ -1,47 +1,70 @@
 package io.logmill.sink.files;
 
 import io.logmill.api.BatchHandler;
-import io.logmill.format.parquet.ParquetRowReader;
+import io.logmill.api.DataFile;
+import io.logmill.api.FileFormat;
+import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.PipelineDefinition;
+import io.logmill.config.TextLayout;
+import io.logmill.format.Formats;
+import io.logmill.format.HivePaths;
+import io.logmill.pipeline.Pipeline;
 import io.logmill.row.RowBatch;
 import io.logmill.storage.Folder;
+import io.logmill.storage.FoundFile;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a data file, or of every visible file below a table folder. */
 public final class TableReader {
-    private TableReader() {}
+    private final @Nullable Pipeline pipeline;
 
-    public static void read(String location, BatchHandler<RowBatch> handler) throws IOException {
-        String absolute = Folder.at(location).location();
-        int slash = absolute.lastIndexOf('/');
-        Folder parent = Folder.at(absolute.substring(0, slash + 1));
-        String name = absolute.substring(slash + 1);
-        Folder.Entry entry = parent.list("").stream()
-                .filter(candidate -> candidate.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new IOException("There is no file or folder " + absolute));
-        read(parent, name, entry, handler);
+    /** The pipeline that wrote the files describes those that do not describe themselves. */
+    public TableReader(@Nullable Pipeline pipeline) {
+        this.pipeline = pipeline;
     }
 
-    private static void read(Folder root, String path, Folder.Entry entry, BatchHandler<RowBatch> handler)
-            throws IOException {
-        if (entry.isFolder()) {
-            for (Folder.Entry child : root.list(path).stream()
-                    .sorted(Comparator.comparing(Folder.Entry::name))
-                    .toList()) {
-                if (!HivePaths.isHidden(child.name())) {
-                    read(root, path + "/" + child.name(), child, handler);
+    public void read(String location, BatchHandler<RowBatch> handler) throws IOException {
+        for (FoundFile found : FoundFile.under(location)) {
+            try (SeekableByteChannel channel = found.open()) {
+                if (found.size() > 0) {
+                    DataFile file = new DataFile(
+                            channel,
+                            found.name(),
+                            HivePaths.valuesIn(found.folder().location()),
+                            pipeline == null ? null : pipeline.schema());
+                    formatOf(file, found.location()).read(file, handler);
                 }
-            }
-        } else if (entry.size() > 0) {
-            String name = root.location() + "/" + path;
-            try (SeekableByteChannel file = root.open(path)) {
-                ParquetRowReader.read(
-                        file, entry.name(), HivePaths.valuesIn(name.substring(0, name.lastIndexOf('/'))), handler);
             } catch (IOException | RuntimeException e) {
-                throw new IOException("Cannot print " + name + ": " + e.getMessage(), e);
+                throw new IOException(
+                        "Cannot print " + found.location() + ": "
+                                + Objects.requireNonNullElse(e.getMessage(), e.toString()),
+                        e);
             }
         }
+    }
+
+    /** The sink whose folder holds the file has the say, and otherwise the first one of the file's format. */
+    private FileFormat formatOf(DataFile file, String location) throws IOException {
+        FileSinkDefinition.Format detected = Formats.detect(file);
+        if (pipeline == null || !detected.isDelimited()) {
+            return Formats.withDefaults(detected, TextLayout.HIVE);
+        }
+        PipelineDefinition definition = pipeline.definition();
+        List<FileSinkDefinition> sinks = definition.fileSinks().stream()
+                .filter(sink -> sink.format() == detected
+                        || (detected == FileSinkDefinition.Format.TEXT
+                                && sink.format() == FileSinkDefinition.Format.BASE64))
+                .sorted(Comparator.comparing((FileSinkDefinition sink) ->
+                                !location.startsWith(Folder.at(sink.path()).location() + "/"))
+                        .thenComparing(sink -> sink.format() != detected))
+                .toList();
+        return sinks.isEmpty()
+                ? Formats.withDefaults(detected, TextLayout.ofInput(definition))
+                : Formats.of(sinks.get(0), definition.conversion().dialect());
     }
 }

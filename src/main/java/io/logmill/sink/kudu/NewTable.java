@@ -72,6 +72,14 @@ public final class NewTable {
         return identityColumn(part);
     }
 
+    public List<Column> key() {
+        return List.copyOf(key);
+    }
+
+    public List<Column> others() {
+        return List.copyOf(others);
+    }
+
     public boolean isKey(String column) {
         return new Schema(key).indexOf(column) >= 0;
     }

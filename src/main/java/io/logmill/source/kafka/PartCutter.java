@@ -48,7 +48,13 @@ final class PartCutter implements BatchHandler<RecordBatch> {
                 sendInPieces(records, from, room);
                 continue;
             } else if (source.defect() != null) {
-                send(records, from, records.raw(from), Message.Format.ENVELOPE);
+                send(
+                        records,
+                        from,
+                        records.raw(from),
+                        RecordBatch.Defect.NO_DATA.equals(source.defect())
+                                ? Message.Format.TEXT
+                                : Message.Format.ENVELOPE);
                 continue;
             }
             int bytes = packedBytes(records, from);

@@ -3,7 +3,9 @@ package io.logmill.delivery.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.logmill.api.DataFile;
 import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.TextLayout;
 import io.logmill.delivery.MemoryBudget;
 import io.logmill.delivery.PipelineMetrics;
 import io.logmill.delivery.Sink;
@@ -11,7 +13,7 @@ import io.logmill.delivery.SinkState;
 import io.logmill.delivery.StreamWriter;
 import io.logmill.delivery.deadletters.DeadLetterReplay;
 import io.logmill.delivery.deadletters.DeadLetterSweep;
-import io.logmill.format.parquet.ParquetRowReader;
+import io.logmill.format.Formats;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.row.Message;
 import io.logmill.row.Origin;
@@ -86,8 +88,7 @@ class CommitProtocolTest {
     private SinkState sink(Pipeline pipeline, SimulatedDisk.Hook hook) {
         FileSinkDefinition definition =
                 (FileSinkDefinition) pipeline.definition().sinks().get(0);
-        Sink sink = new FileSink(
-                definition, disk.folder("/table", hook), pipeline.schema(), new MemoryBudget(Long.MAX_VALUE));
+        Sink sink = new FileSink(definition, disk.folder("/table", hook), pipeline, new MemoryBudget(Long.MAX_VALUE));
         return new SinkState(sink, new PipelineMetrics(new SimpleMeterRegistry(), pipeline).forSink("lake"));
     }
 
@@ -184,12 +185,12 @@ class CommitProtocolTest {
     private static List<Long> idsIn(byte[] parquet) {
         List<Long> ids = new ArrayList<>();
         return Unchecked.get(() -> {
-            ParquetRowReader.read(
-                    new SeekableInMemoryByteChannel(parquet),
-                    "file",
-                    Map.of(),
-                    rows -> IntStream.range(0, rows.size())
-                            .forEach(row -> ids.add(Long.valueOf(rows.vector(0).toText(row)))));
+            Formats.withDefaults(FileSinkDefinition.Format.PARQUET, TextLayout.HIVE)
+                    .read(
+                            new DataFile(new SeekableInMemoryByteChannel(parquet), "file", Map.of(), null),
+                            rows -> IntStream.range(0, rows.size())
+                                    .forEach(row ->
+                                            ids.add(Long.valueOf(rows.vector(0).toText(row)))));
             return ids;
         });
     }

@@ -3,6 +3,7 @@ package io.logmill.format.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.logmill.api.DataFile;
 import io.logmill.config.FileSinkDefinition.Timestamps;
 import io.logmill.row.Column;
 import io.logmill.row.ColumnVector;
@@ -170,7 +171,7 @@ class ParquetEncodingTest {
     private static long readByLibrary(Path file) throws IOException {
         List<RowBatch> batches = new ArrayList<>();
         try (SeekableByteChannel channel = Files.newByteChannel(file)) {
-            ParquetRowReader.read(channel, file.toString(), Map.of(), batches::add);
+            ParquetRowReader.read(new DataFile(channel, file.toString(), Map.of(), null), batches::add);
         }
         return digest(batches);
     }

@@ -1,4 +1,4 @@
-package io.logmill.sink.files;
+package io.logmill.format;
 
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Hive's names for partition folders. */
 public final class HivePaths {
-    private static final String DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+    public static final String DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__";
     private static final String ESCAPED = "\"#%'*/:=?\\{[]^\u007F";
     private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
     private HivePaths() {}
 
     /** The name of the folder for a value. It holds no slash, and cannot be "." or "..". */
-    static String folderName(String partition, @Nullable String value) {
+    public static String folderName(String partition, @Nullable String value) {
         StringBuilder name = new StringBuilder(partition.toLowerCase(Locale.ROOT)).append('=');
         if (value == null || value.isEmpty()) {
             return name.append(DEFAULT_PARTITION).toString();
@@ -49,10 +49,5 @@ public final class HivePaths {
             }
         }
         return values;
-    }
-
-    /** Hive skips such files and folders. */
-    public static boolean isHidden(String name) {
-        return name.startsWith("_") || name.startsWith(".");
     }
 }

@@ -8,6 +8,7 @@ import io.logmill.api.Parser;
 import io.logmill.api.RecordEnds;
 import io.logmill.api.RecordParser;
 import io.logmill.api.RecordParser.Result;
+import io.logmill.config.Delimiters;
 import io.logmill.config.ParserDefinition;
 import io.logmill.row.Excerpt;
 import java.util.List;
@@ -17,11 +18,11 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** RFC 4180 with any one-byte separator. Fields fill columns by position, or by name under a header. */
-final class CsvParser implements Parser {
+/** Delimited text. Fields fill columns by position, or by name under a header. */
+final class DelimitedParser implements Parser {
     private final ParserDefinition.Delimited definition;
 
-    CsvParser(ParserDefinition.Delimited definition) {
+    DelimitedParser(ParserDefinition.Delimited definition) {
         this.definition = definition;
     }
 
@@ -42,18 +43,50 @@ final class CsvParser implements Parser {
 
     @Override
     public RecordEnds recordEnds() {
-        return new CsvRecordEnds(definition.separator());
+        return new DelimitedRecordEnds(definition.delimiters(), definition.keepsCarriageReturns());
+    }
+
+    /** Only CSV is typed by people, who leave blank lines. */
+    @Override
+    public boolean takesBlank(int length, int fieldCount) {
+        return !isCsv() && (length > 0 || (fieldCount == 1 && definition.isSplit()));
+    }
+
+    private boolean isCsv() {
+        return definition.delimiters().style() == Delimiters.Style.CSV;
     }
 
     @Override
     public Supplier<RecordParser> bind(List<FieldReference> fields) {
-        return () -> new Session(fields);
+        return () -> definition.isSplit() ? new Session(fields) : new Unsplit();
+    }
+
+    private final class Unsplit implements RecordParser {
+        @Override
+        public Result parse(byte[] text, int start, int end, Fields fields) {
+            int first = start;
+            while (first < end && text[first] == definition.delimiters().field()) {
+                first++;
+            }
+            if (first == end && isCsv()) {
+                return Result.SKIPPED;
+            }
+            fields.useText(text);
+            fields.set(0, start, end);
+            return Result.ROW;
+        }
+
+        @Override
+        public String explain() {
+            throw new IllegalStateException("Every record fits");
+        }
     }
 
     private final class Session implements RecordParser {
-        private final CsvCells cells = new CsvCells(definition.separator());
+        private final DelimitedCells cells = new DelimitedCells(definition.delimiters());
         private final List<FieldReference> wanted;
         private final int[] cellOfField;
+        private final boolean[] isText;
         private int expectedCells;
         private Set<String> headerNames = Set.of();
         private int headerBytes;
@@ -62,6 +95,9 @@ final class CsvParser implements Parser {
 
         Session(List<FieldReference> wanted) {
             this.wanted = wanted;
+            this.isText = new boolean[wanted.size()];
+            IntStream.range(0, isText.length)
+                    .forEach(field -> isText[field] = wanted.get(field).isText());
             this.cellOfField = wanted.stream()
                     .mapToInt(field -> Math.max(field.position(), field.number()) - 1)
                     .toArray();
@@ -89,15 +125,21 @@ final class CsvParser implements Parser {
                 return Result.NONE;
             }
             // Spreadsheets save an empty row as separators alone.
-            if (cells.countUpToLastFilled() == 0) {
+            if (isCsv() && cells.countUpToLastFilled() == 0) {
                 return Result.SKIPPED;
             }
             if (definition.header() && (headerLine == null || repeatsHeader())) {
                 return readHeader(text, start, end);
             }
-            if (cells.countUpToLastFilled() > expectedCells) {
+            if (cells.count() > expectedCells
+                    && !definition.ignoresExtraFields()
+                    && cells.countUpToLastFilled() > expectedCells) {
                 problem = "the record has " + cells.count() + " fields, not " + expectedCells + "; a value that holds "
-                        + separator() + " must be in double quotes";
+                        + separator()
+                        + (definition.delimiters().enclose() == '"'
+                                ? " must be in double quotes"
+                                : " must be enclosed or escaped")
+                        + ", and extra-fields: ignore drops further fields";
                 return Result.NONE;
             }
             fields.useText(cells.text());
@@ -105,6 +147,8 @@ final class CsvParser implements Parser {
                 int cell = cellOfField[field];
                 if (cell < 0 || cell >= cells.count()) {
                     fields.setMissing(field);
+                } else if (cells.isNull(cell, isText[field])) {
+                    fields.setNull(field);
                 } else {
                     fields.set(field, cells.start(cell), cells.end(cell));
                 }
@@ -114,11 +158,19 @@ final class CsvParser implements Parser {
 
         /** Joined files repeat their header, perhaps with other quotes or in another order. */
         private boolean repeatsHeader() {
-            return cells.end(cells.count() - 1) == headerBytes
-                    && cells.count() == expectedCells
+            return cells.count() == expectedCells
+                    && valueBytes() == headerBytes
                     && IntStream.range(0, cells.count())
                             .allMatch(cell -> headerNames.contains(normalize(cells.toString(cell))))
                     && headerNames.equals(Set.copyOf(names()));
+        }
+
+        private int valueBytes() {
+            int bytes = 0;
+            for (int cell = 0; cell < cells.count(); cell++) {
+                bytes += cells.end(cell) - cells.start(cell);
+            }
+            return bytes;
         }
 
         private List<String> names() {
@@ -152,7 +204,7 @@ final class CsvParser implements Parser {
             }
             expectedCells = cells.count();
             headerNames = Set.copyOf(names);
-            headerBytes = cells.end(cells.count() - 1);
+            headerBytes = valueBytes();
             headerLine = new String(text, start, end - start, UTF_8);
             return Result.SKIPPED;
         }
@@ -179,7 +231,7 @@ final class CsvParser implements Parser {
     }
 
     private String separator() {
-        return Excerpt.quote(Character.toString(definition.separator()));
+        return DelimitedCells.name(definition.delimiters().field());
     }
 
     /** "Client IP" in a header fills the column client_ip. */

@@ -1,0 +1,19 @@
+package io.logmill.api;
+
+import io.logmill.row.Schema;
+import java.nio.channels.SeekableByteChannel;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of a table, open for reading.
+ *
+ * @param partition the values in the names of its folders, by lower-case name; empty for NULL
+ * @param schema the table's columns, partitions included, if the caller knows them
+ */
+public record DataFile(
+        SeekableByteChannel channel,
+        String name,
+        Map<String, Optional<String>> partition,
+        @Nullable Schema schema) {}

@@ -1,0 +1,59 @@
+package io.logmill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.KuduSinkDefinition;
+import io.logmill.config.SinkDefinition;
+import io.logmill.migrate.Ddl;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.runtime.Sinks;
+import io.logmill.sink.kudu.NewTable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "ddl", description = "Prints the CREATE TABLE for each sink: Hive's for files, Impala's for Kudu.")
+final class DdlCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "PIPELINE.yaml")
+    Path pipelineFile = Path.of("");
+
+    @Option(names = "--data-dir", paramLabel = "FOLDER", description = "Where the default table lies; ./data.")
+    Path dataFolder = Path.of("data");
+
+    private final OutputStream out;
+    private final OutputStream err;
+
+    DdlCommand(OutputStream out, OutputStream err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Pipeline pipeline = OfflinePipelines.compile(pipelineFile, err);
+        List<SinkDefinition> sinks = Sinks.definitions(pipeline.definition(), dataFolder);
+        List<String> statements = new ArrayList<>();
+        for (SinkDefinition sink : sinks) {
+            if (sink instanceof FileSinkDefinition files) {
+                statements.add(Ddl.forHive(
+                        pipeline.name() + (sinks.size() == 1 ? "" : "_" + sink.name()), files, pipeline.schema()));
+            } else if (sink instanceof KuduSinkDefinition kudu && kudu.create() != null) {
+                NewTable table = new NewTable(kudu.create(), pipeline.columns());
+                statements.add(Ddl.forImpala(kudu, table.key(), table.others()));
+            } else {
+                statements.add(Ddl.forImpala(
+                        (KuduSinkDefinition) sink, List.of(), pipeline.schema().columns()));
+            }
+        }
+        out.write(String.join("\n", statements).getBytes(UTF_8));
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,64 @@
+package io.logmill.format;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.api.DataFile;
+import io.logmill.api.FileFormat;
+import io.logmill.config.FileSinkDefinition.Compression;
+import io.logmill.config.TextLayout;
+import io.logmill.row.Column;
+import io.logmill.row.Conversion;
+import io.logmill.row.DataType;
+import io.logmill.row.Payload;
+import io.logmill.row.RowBatch;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the formats share whose records are delimited text. */
+public abstract class DelimitedFormat implements FileFormat {
+    protected final TextLayout layout;
+    protected final Compression compression;
+    private final Conversion.Dialect dialect;
+    private final boolean inLines;
+
+    protected DelimitedFormat(TextLayout layout, Compression compression, Conversion.Dialect dialect, boolean inLines) {
+        this.layout = layout;
+        this.compression = compression;
+        this.dialect = dialect;
+        this.inLines = inLines;
+    }
+
+    /** Hands over each record. Its bytes are valid until the handler returns. */
+    public abstract void readRecords(DataFile file, BatchHandler<Payload> handler) throws IOException;
+
+    protected DelimitedRows rows(List<Integer> stored) {
+        return new DelimitedRows(layout, stored, inLines, dialect);
+    }
+
+    protected boolean keepsCarriageReturns() {
+        return dialect == Conversion.Dialect.SQOOP;
+    }
+
+    @Override
+    public @Nullable RowCheck check(List<Integer> stored) {
+        DelimitedRows rows = rows(stored);
+        return rows.takesEveryRow() ? null : rows::findMisfit;
+    }
+
+    @Override
+    public void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
+        if (layout.template() != null) {
+            TableRows lines = new TableRows(
+                    TableRows.withPartitions(List.of(new Column("line", DataType.STRING, false)), file), file, handler);
+            readRecords(file, record -> {
+                lines.vector(0).appendBytes(record.toArray());
+                lines.endRow();
+            });
+            lines.finish();
+            return;
+        }
+        CellValues values = new CellValues(layout.delimiters(), file, handler);
+        readRecords(file, record -> values.addRecord(record.toArray()));
+        values.finish();
+    }
+}

@@ -1,0 +1,113 @@
+package io.logmill.format.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.api.DataFile;
+import io.logmill.api.FileFormat;
+import io.logmill.api.FormatWriter;
+import io.logmill.api.RecordEnds;
+import io.logmill.config.FileSinkDefinition.Compression;
+import io.logmill.format.Codecs;
+import io.logmill.format.LineReader;
+import io.logmill.format.LineWriter;
+import io.logmill.format.OutputBytes;
+import io.logmill.format.TableRows;
+import io.logmill.row.Column;
+import io.logmill.row.Conversion;
+import io.logmill.row.DataType;
+import io.logmill.row.DataType.Kind;
+import io.logmill.row.Excerpt;
+import io.logmill.row.RowBatch;
+import io.logmill.row.Schema;
+import io.logmill.row.TimeFormat;
+import io.logmill.row.ValueConverter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** One JSON object to a line, as {@code parse} prints them. */
+public record JsonLinesFormat(Compression compression) implements FileFormat {
+    @Override
+    public String extension() {
+        return ".jsonl" + Codecs.extension(compression);
+    }
+
+    @Override
+    public FormatWriter open(OutputStream out, Schema schema, List<Integer> stored) throws IOException {
+        OutputBytes object = new OutputBytes();
+        JsonGenerator json = RowJson.generator(object);
+        return new LineWriter(out, compression, (batch, row, line) -> {
+            object.clear();
+            RowJson.write(json, batch, row, stored);
+            json.flush();
+            line.write(object.array(), 0, object.size());
+            line.write('\n');
+        });
+    }
+
+    @Override
+    public void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
+        Schema schema = file.schema() == null ? inferSchema(file) : file.schema();
+        List<ValueConverter> converters = schema.columns().stream()
+                .map(column -> Conversion.ofStored(Conversion.Binary.BASE64)
+                        .converter(column.type(), TimeFormat.ISO_IN_UTC, () -> 0))
+                .toList();
+        TableRows rows = new TableRows(schema, file, handler);
+        readObjects(file, object -> {
+            for (int column = 0; column < schema.size(); column++) {
+                JsonNode value = object.path(schema.column(column).name());
+                if (!value.isMissingNode() && !value.isNull()) {
+                    byte[] text = (value.isString() ? value.stringValue() : value.toString()).getBytes(UTF_8);
+                    String problem = converters.get(column).append(text, 0, text.length, rows.vector(column));
+                    if (problem != null) {
+                        throw new IOException("column " + schema.column(column).name() + ": "
+                                + Excerpt.quote(text, 0, text.length) + " " + problem);
+                    }
+                }
+            }
+            rows.endRow();
+        });
+        rows.finish();
+    }
+
+    private static Schema inferSchema(DataFile file) throws IOException {
+        Map<String, Set<Kind>> kinds = new LinkedHashMap<>();
+        readObjects(
+                file,
+                object -> object.forEachEntry((name, value) -> {
+                    Set<Kind> seen = kinds.computeIfAbsent(name, first -> EnumSet.noneOf(Kind.class));
+                    if (!value.isNull()) {
+                        seen.add(
+                                value.isBoolean()
+                                        ? Kind.BOOL
+                                        : value.isInt() || value.isLong()
+                                                ? Kind.INT64
+                                                : value.isDouble() ? Kind.DOUBLE : Kind.STRING);
+                    }
+                }));
+        List<Column> columns = new ArrayList<>();
+        kinds.forEach((name, seen) -> columns.add(
+                new Column(name, DataType.of(seen.size() == 1 ? seen.iterator().next() : Kind.STRING), false)));
+        return TableRows.withPartitions(columns, file);
+    }
+
+    private static void readObjects(DataFile file, BatchHandler<JsonNode> handler) throws IOException {
+        LineReader.read(file, RecordEnds.AT_EVERY_LINE, line -> {
+            JsonNode object = JsonMapper.shared().readTree(line.toArray());
+            if (object.isObject()) {
+                handler.accept(object);
+            } else if (!object.isMissingNode()) {
+                throw new IOException("a line is not a JSON object");
+            }
+        });
+    }
+}

@@ -1,0 +1,51 @@
+package io.logmill.format.orc;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.api.DataFile;
+import io.logmill.api.FileFormat;
+import io.logmill.api.FormatWriter;
+import io.logmill.config.FileSinkDefinition.Compression;
+import io.logmill.row.ColumnVector;
+import io.logmill.row.DataType;
+import io.logmill.row.RowBatch;
+import io.logmill.row.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** ORC, with times in UTC and the proleptic Gregorian calendar. */
+public record OrcFormat(Compression compression) implements FileFormat {
+    @Override
+    public String extension() {
+        return ".orc";
+    }
+
+    @Override
+    public FormatWriter open(OutputStream out, Schema schema, List<Integer> stored) throws IOException {
+        return new OrcRowWriter(out, schema, stored, compression);
+    }
+
+    @Override
+    public void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
+        OrcRowReader.read(file, handler);
+    }
+
+    /** ORC rounds its seconds towards 1970, so that every reader takes a time in the second before it for one after it. */
+    @Override
+    public RowCheck check(List<Integer> stored) {
+        return (rows, row) -> {
+            for (int column : stored) {
+                ColumnVector vector = rows.vector(column);
+                if (vector.type().kind() == DataType.Kind.TIMESTAMP
+                        && vector.hasValue(row)
+                        && vector.getLong(row) < 0
+                        && vector.getLong(row) >= -999_000) {
+                    return new Misfit(
+                            rows.schema().column(column).name(),
+                            "ORC cannot hold " + vector.toText(row) + ", a fraction of the last second of 1969");
+                }
+            }
+            return null;
+        };
+    }
+}

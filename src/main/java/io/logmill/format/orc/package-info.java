@@ -1,0 +1,5 @@
+/** ORC. */
+@NullMarked
+package io.logmill.format.orc;
+
+import org.jspecify.annotations.NullMarked;

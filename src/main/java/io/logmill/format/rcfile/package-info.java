@@ -1,0 +1,5 @@
+/** Hive's RCFile. */
+@NullMarked
+package io.logmill.format.rcfile;
+
+import org.jspecify.annotations.NullMarked;

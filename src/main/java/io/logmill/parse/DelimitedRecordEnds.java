@@ -1,0 +1,93 @@
+package io.logmill.parse;
+
+import io.logmill.api.RecordEnds;
+import io.logmill.config.Delimiters;
+import io.logmill.row.ByteSet;
+import io.logmill.row.Bytes;
+
+/**
+ * Lets an enclosed or escaped value span lines. When a quote is not closed properly, the record is just its first line,
+ * so that one stray quote costs one record rather than all that follow.
+ */
+public final class DelimitedRecordEnds implements RecordEnds {
+    /** Without this bound, lines that each close one quote and open another would cost quadratic time. */
+    private static final int MAX_VALUES_ACROSS_LINES = 100;
+
+    private final Delimiters delimiters;
+    private final boolean keepsCarriageReturns;
+    private final int enclose;
+    private final int escape;
+    private final ByteSet enclosedStops;
+
+    public DelimitedRecordEnds(Delimiters delimiters, boolean keepsCarriageReturns) {
+        this.delimiters = delimiters;
+        this.keepsCarriageReturns = keepsCarriageReturns || delimiters.line() != '\n';
+        this.enclose = delimiters.enclose();
+        this.escape = delimiters.distinctEscape();
+        this.enclosedStops = new ByteSet(enclose, escape);
+    }
+
+    @Override
+    public byte terminator() {
+        return (byte) delimiters.line();
+    }
+
+    @Override
+    public int trim(byte[] data, int start, int end) {
+        int trimmed = keepsCarriageReturns ? end : RecordEnds.super.trim(data, start, end);
+        int escapes = 0;
+        while (trimmed < end
+                && escape != Delimiters.NONE
+                && trimmed - escapes > start
+                && data[trimmed - escapes - 1] == escape) {
+            escapes++;
+        }
+        return escapes % 2 == 1 ? end : trimmed;
+    }
+
+    @Override
+    public int find(byte[] data, int start, int limit, byte lineBreak, boolean exhausted) {
+        int firstBreak = Bytes.indexOf(data, start, limit, lineBreak);
+        boolean isHive = delimiters.style() == Delimiters.Style.HIVE;
+        if (firstBreak < 0 || (enclose == Delimiters.NONE && (isHive || escape == Delimiters.NONE))) {
+            return firstBreak;
+        }
+        int special = enclosedStops.find(data, start, firstBreak);
+        int valuesAcrossLines = 0;
+        for (int at = start; at < limit && special < firstBreak; at++) {
+            int first = DelimitedCells.afterPadding(delimiters, data, at, limit);
+            if (first < limit && enclose != Delimiters.NONE && data[first] == enclose) {
+                at = closingQuote(data, first + 1, limit) + 1;
+                if (at > limit) {
+                    return exhausted ? firstBreak : -1;
+                } else if (at > firstBreak
+                        && Bytes.indexOf(data, first, at, lineBreak) >= 0
+                        && ++valuesAcrossLines > MAX_VALUES_ACROSS_LINES) {
+                    return firstBreak;
+                }
+                at = DelimitedCells.afterPadding(delimiters, data, at, limit);
+                if (at < limit && data[at] != delimiters.field() && data[at] != lineBreak && data[at] != '\r') {
+                    return firstBreak;
+                }
+            }
+            while (at < limit && data[at] != delimiters.field()) {
+                if (data[at] == lineBreak) {
+                    return at;
+                }
+                at += escape != Delimiters.NONE && data[at] == escape ? 2 : 1;
+            }
+        }
+        return special < firstBreak ? -1 : firstBreak;
+    }
+
+    /** Returns the limit if there is none. */
+    private int closingQuote(byte[] data, int start, int limit) {
+        int at = enclosedStops.find(data, start, limit);
+        while (at < limit
+                && (data[at] != enclose
+                        || (delimiters.doublesEncloser() && at + 1 < limit && data[at + 1] == enclose))) {
+            at = enclosedStops.find(data, at + 2, limit);
+        }
+        return at;
+    }
+}

@@ -1,0 +1,209 @@
+package io.logmill.sink.files.metastore;
+
+import io.logmill.config.HiveTable;
+import io.logmill.config.MetastoreDefinition;
+import io.logmill.format.HivePaths;
+import io.logmill.storage.Credentials;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.SerDeInfo;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
+
+/** A sink's table in the metastore, through calls that Hive 2.3 to 4 all have. */
+final class RegisteredTable {
+    private static final int PARTITIONS_PER_CALL = 200;
+
+    private final ThriftHiveMetastore.Client client;
+    private final MetastoreDefinition name;
+    private final HiveTable wanted;
+    private final Table table;
+
+    /** Creates the table, or adds the columns that it lacks. A table that holds other data is left alone. */
+    RegisteredTable(ThriftHiveMetastore.Client client, MetastoreDefinition name, HiveTable wanted)
+            throws TException, IOException {
+        this.client = client;
+        this.name = name;
+        this.wanted = wanted;
+        this.table = findOrCreate();
+        checkIsOurs();
+        addColumns();
+    }
+
+    private Table findOrCreate() throws TException, IOException {
+        GetTableRequest request = new GetTableRequest(name.database(), name.table());
+        try {
+            return client.get_table_req(request).getTable();
+        } catch (NoSuchObjectException absent) {
+            if (!client.get_databases(name.database()).contains(name.database())) {
+                throw new IOException("It has no database " + name.database() + ". Create it.", absent);
+            }
+        }
+        try {
+            client.create_table(describe());
+        } catch (AlreadyExistsException ignored) {
+            // Another instance was quicker.
+        }
+        return client.get_table_req(request).getTable();
+    }
+
+    private Table describe() throws IOException {
+        HiveTable.Storage storage = wanted.storage();
+        StorageDescriptor files = new StorageDescriptor(
+                fields(wanted.columns()),
+                wanted.location(),
+                storage.inputFormat(),
+                storage.outputFormat(),
+                false,
+                -1,
+                new SerDeInfo(name.table(), storage.serde(), new HashMap<>(wanted.serdeProperties())),
+                List.of(),
+                List.of(),
+                Map.of());
+        return new Table(
+                name.table(),
+                name.database(),
+                Credentials.hdfsUserName(),
+                0,
+                0,
+                0,
+                files,
+                fields(wanted.partitions()),
+                withoutStatistics(Map.of("EXTERNAL", "TRUE")),
+                null,
+                null,
+                "EXTERNAL_TABLE");
+    }
+
+    /** Hive would answer count(*) from statistics that the next commit outdates. */
+    private static Map<String, String> withoutStatistics(Map<String, String> parameters) {
+        Map<String, String> all = new HashMap<>(parameters);
+        all.put("DO_NOT_UPDATE_STATS", "true");
+        return all;
+    }
+
+    private static List<FieldSchema> fields(Map<String, String> types) {
+        return types.entrySet().stream()
+                .map(field -> new FieldSchema(field.getKey(), field.getValue().toLowerCase(Locale.ROOT), null))
+                .toList();
+    }
+
+    private void checkIsOurs() throws IOException {
+        String location = Objects.toString(table.getSd().getLocation(), "/");
+        List<String> keys = namesOf(table.getPartitionKeys());
+        if (!pathOf(location).equals(pathOf(wanted.location()))) {
+            throw foreign("its location is " + location);
+        } else if (!keys.equals(List.copyOf(wanted.partitions().keySet()))) {
+            throw foreign("it is partitioned by " + keys);
+        } else if (!wanted.storage().inputFormat().equals(table.getSd().getInputFormat())) {
+            throw foreign("it is read with " + table.getSd().getInputFormat());
+        }
+    }
+
+    private static String pathOf(String location) {
+        return new org.apache.hadoop.fs.Path(location).toUri().getPath();
+    }
+
+    private void addColumns() throws TException, IOException {
+        List<FieldSchema> columns = new ArrayList<>(table.getSd().getCols());
+        List<FieldSchema> ours = fields(wanted.columns());
+        for (FieldSchema column : ours) {
+            int place = namesOf(columns).indexOf(column.getName());
+            if (place < 0) {
+                columns.add(column);
+            } else if (!asText(columns.get(place).getType()).equals(asText(column.getType()))) {
+                throw foreign("its column " + column.getName() + " is "
+                        + columns.get(place).getType() + ", not " + column.getType());
+            }
+        }
+        if (wanted.isPositional() && Collections.indexOfSubList(namesOf(columns), namesOf(ours)) != 0) {
+            throw foreign(
+                    "its columns are in the order " + namesOf(table.getSd().getCols()));
+        } else if (columns.size() > table.getSd().getColsSize()) {
+            table.getSd().setCols(columns);
+            // Without the cascade, Hive shows NULL for the new columns in today's partition.
+            client.alter_table_with_cascade(name.database(), name.table(), table, true);
+        }
+    }
+
+    private static String asText(String type) {
+        return type.replaceFirst("(var)?char.*", "string");
+    }
+
+    private static List<String> namesOf(List<FieldSchema> fields) {
+        return fields.stream().map(FieldSchema::getName).toList();
+    }
+
+    private static IOException foreign(String difference) {
+        return new IOException("The table exists, but " + difference + ". Alter it, or name another table.");
+    }
+
+    Set<String> partitionFolders() throws TException {
+        return client.get_partition_names(name.database(), name.table(), (short) -1).stream()
+                .map(partition -> partition + "/")
+                .collect(Collectors.toSet());
+    }
+
+    void addPartitions(List<String> folders) throws TException {
+        for (int from = 0; from < folders.size(); from += PARTITIONS_PER_CALL) {
+            List<String> some = folders.subList(from, Math.min(folders.size(), from + PARTITIONS_PER_CALL));
+            try {
+                add(some);
+            } catch (MetaException | InvalidObjectException refused) {
+                addOneByOne(some);
+            }
+        }
+    }
+
+    /** A value that the metastore's database cannot hold must not keep the others out. */
+    private void addOneByOne(List<String> folders) throws TException {
+        TException failure = null;
+        for (String folder : folders) {
+            try {
+                add(List.of(folder));
+            } catch (MetaException | InvalidObjectException refused) {
+                failure = refused;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void add(List<String> folders) throws TException {
+        AddPartitionsRequest request = new AddPartitionsRequest(
+                name.database(),
+                name.table(),
+                folders.stream().map(this::partitionAt).toList(),
+                true);
+        request.setNeedResult(false);
+        client.add_partitions_req(request);
+    }
+
+    private Partition partitionAt(String folder) {
+        StorageDescriptor files = table.getSd().deepCopy();
+        files.setLocation(table.getSd().getLocation() + "/" + folder.substring(0, folder.length() - 1));
+        List<String> values = HivePaths.valuesIn(folder).values().stream()
+                .map(value -> value.orElse(HivePaths.DEFAULT_PARTITION))
+                .toList();
+        return new Partition(values, name.database(), name.table(), 0, 0, files, withoutStatistics(Map.of()));
+    }
+}

@@ -1,0 +1,74 @@
+package io.logmill.source.files;
+
+import io.logmill.delivery.Failures;
+import io.logmill.delivery.SinkState;
+import io.logmill.storage.FoundFile;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Loads files into a pipeline's sinks, several at once. */
+public final class Backfill {
+    private final List<FoundFile> files;
+    private final FilePipelines pipelines;
+    private final List<SinkState> sinks;
+    private final LoadCounts counts;
+    private final AtomicBoolean sinkIsDown = new AtomicBoolean();
+
+    public Backfill(List<FoundFile> files, FilePipelines pipelines, List<SinkState> sinks) {
+        this.files = files;
+        this.pipelines = pipelines;
+        this.sinks = sinks;
+        this.counts = new LoadCounts(
+                files.size(), files.stream().mapToLong(FoundFile::size).sum());
+    }
+
+    /** The files that the paths lead to, each once. */
+    public static List<FoundFile> find(List<String> paths) throws IOException {
+        Map<String, FoundFile> files = new LinkedHashMap<>();
+        for (String path : paths) {
+            for (FoundFile file : FoundFile.under(path)) {
+                files.putIfAbsent(file.identity(), file);
+            }
+        }
+        return List.copyOf(files.values());
+    }
+
+    public LoadCounts counts() {
+        return counts;
+    }
+
+    /** A file that fails does not keep the others from being loaded. */
+    public void run(int threads) throws InterruptedException {
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            for (Future<Object> load : pool.invokeAll(files.stream()
+                    .map(file -> Executors.callable(() -> load(file)))
+                    .toList())) {
+                load.get();
+            }
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(String.valueOf(e.getCause()), e.getCause());
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    private void load(FoundFile file) {
+        if (sinkIsDown.get()) {
+            return;
+        }
+        try (FileContent content = FileContent.open(file, pipelines)) {
+            new FileLoad(file, content, counts).run(sinks);
+        } catch (IOException | RuntimeException e) {
+            sinkIsDown.compareAndSet(false, e instanceof FileLoad.SinkDownException);
+            counts.fail(file.location() + ": " + Failures.describe(e));
+        }
+    }
+}

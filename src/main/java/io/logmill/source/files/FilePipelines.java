@@ -1,0 +1,151 @@
+package io.logmill.source.files;
+
+import io.logmill.config.ColumnDefinition;
+import io.logmill.config.Delimiters;
+import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.Framing;
+import io.logmill.config.ParserDefinition;
+import io.logmill.config.PipelineDefinition;
+import io.logmill.config.SinkDefinition;
+import io.logmill.config.TextLayout;
+import io.logmill.format.DelimitedRows;
+import io.logmill.format.HivePaths;
+import io.logmill.parse.Parsers;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.row.Column;
+import io.logmill.row.DataType;
+import io.logmill.row.Excerpt;
+import io.logmill.row.Schema;
+import io.logmill.storage.FoundFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The forms that one pipeline takes for different files. All give rows that its sinks take. */
+public final class FilePipelines {
+    private final PipelineDefinition definition;
+    private final Compiler compiler;
+    private final Set<String> allFolders = new HashSet<>();
+    private final Map<Set<String>, Pipeline> byFolders = new HashMap<>();
+
+    public interface Compiler {
+        Pipeline compile(PipelineDefinition definition) throws IOException;
+    }
+
+    public FilePipelines(PipelineDefinition definition, List<FoundFile> files, Compiler compiler) {
+        this.definition = definition;
+        this.compiler = compiler;
+        files.forEach(file ->
+                allFolders.addAll(HivePaths.valuesIn(file.folder().location()).keySet()));
+    }
+
+    /** The form that the sinks are made for. */
+    public Pipeline forSinks() throws IOException {
+        return forFolders(allFolders);
+    }
+
+    /** A column that is named like a {@code name=value} folder, and that no group is named after, reads the folder. */
+    synchronized Pipeline forFolders(Set<String> folders) throws IOException {
+        Pipeline pipeline = byFolders.get(folders);
+        if (pipeline == null) {
+            List<String> groups = Parsers.create(definition.parser()).fieldNames().stream()
+                    .map(FilePipelines::lowerCase)
+                    .toList();
+            List<ColumnDefinition> columns = new ArrayList<>(definition.columns());
+            columns.replaceAll(column -> {
+                String name = lowerCase(column.column().name());
+                return column.from().isEmpty()
+                                && column.metadata() == null
+                                && folders.contains(name)
+                                && !groups.contains(name)
+                        ? column.readingHeader(name)
+                        : column;
+            });
+            addPartitionColumns(columns);
+            pipeline = compiler.compile(definition.with(definition.parser(), columns));
+            byFolders.put(folders, pipeline);
+        }
+        return pipeline;
+    }
+
+    /** A sink may be partitioned by a folder for which there is no column. */
+    private void addPartitionColumns(List<ColumnDefinition> columns) throws IOException {
+        for (FileSinkDefinition.Partition partition : definition.fileSinks().stream()
+                .flatMap(sink -> sink.partitionBy().stream())
+                .toList()) {
+            String name = lowerCase(partition.from());
+            if (allFolders.contains(name) && columns.isEmpty()) {
+                columns.addAll(compiler.compile(definition).columns());
+            }
+            if (allFolders.contains(name)
+                    && columns.stream()
+                            .noneMatch(column -> column.column().name().equalsIgnoreCase(name))) {
+                columns.add(ColumnDefinition.plain(partition.location(), new Column(name, DataType.STRING, false))
+                        .readingHeader(name));
+            }
+        }
+    }
+
+    private static String lowerCase(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    static boolean hasEveryColumn(Pipeline pipeline, Schema stored) {
+        return pipeline.columns().stream()
+                .allMatch(column -> column.metadata() != null
+                        || stored.indexOf(column.column().name()) >= 0);
+    }
+
+    /** Each column reads the stored one of its name, or else what its {@code from} names. */
+    static Pipeline forTypedRows(Pipeline pipeline, Schema stored) throws IOException {
+        if (pipeline.columns().stream()
+                .noneMatch(column -> stored.indexOf(column.column().name()) >= 0
+                        || stored.indexOf(column.fields().get(0)) >= 0)) {
+            throw new IOException(
+                    "it has none of the pipeline's columns, only " + Excerpt.of(String.join(", ", stored.names()), 200)
+                            + ". If one of these holds the line, name it in envelope: {field: NAME}.");
+        }
+        List<ColumnDefinition> columns = pipeline.columns().stream()
+                .map(column -> {
+                    int place = stored.indexOf(column.column().name());
+                    return place < 0
+                            ? column
+                            : column.readingStored(stored.column(place).name());
+                })
+                .toList();
+        return new Pipeline(pipeline.definition().forTypedRows(), columns, pipeline.maxRecordBytes());
+    }
+
+    /** Records are not split if every sink would only join their fields again in the same way. */
+    public static Pipeline copyingIfPossible(Pipeline pipeline) {
+        PipelineDefinition source = pipeline.definition();
+        if (source.parser() instanceof ParserDefinition.Delimited parser
+                && !parser.header()
+                && source.framing().type() == Framing.Type.LINES
+                && pipeline.columns().stream().allMatch(FilePipelines::isPlainString)
+                && !source.sinks().isEmpty()
+                && source.sinks().stream().allMatch(sink -> writesPlainly(sink, parser.delimiters()))) {
+            List<ColumnDefinition> record =
+                    List.of(ColumnDefinition.plain(parser.location(), DelimitedRows.WHOLE_RECORD));
+            return new Pipeline(source.with(parser.unsplit(), record), record, pipeline.maxRecordBytes());
+        }
+        return pipeline;
+    }
+
+    private static boolean isPlainString(ColumnDefinition column) {
+        return column.equals(ColumnDefinition.plain(
+                column.location(), new Column(column.column().name(), DataType.STRING, false)));
+    }
+
+    private static boolean writesPlainly(SinkDefinition sink, Delimiters delimiters) {
+        return sink instanceof FileSinkDefinition files
+                && files.format() == FileSinkDefinition.Format.TEXT
+                && files.partitionBy().isEmpty()
+                && files.text().equals(new TextLayout(delimiters, null, null, ""));
+    }
+}

@@ -1,0 +1,38 @@
+package io.logmill.source.files;
+
+import io.logmill.row.RecordBatch;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+
+/** A place in a file: how many records were read, and a checksum of them. A manifest holds the two as one number. */
+final class FilePosition {
+    private static final int CHECKSUM_BITS = 24;
+
+    private final CRC32C checksum = new CRC32C();
+    private long records;
+
+    static long recordsAt(long position) {
+        return position >>> CHECKSUM_BITS;
+    }
+
+    void pass(RecordBatch batch) throws IOException {
+        for (int record = 0; record < batch.size(); record++) {
+            if (batch.isOversized(record)) {
+                batch.raw(record).writeTo(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
+            }
+            checksum.update(batch.data(), batch.start(record), batch.end(record) - batch.start(record));
+            checksum.update('\n');
+        }
+        records += batch.size();
+    }
+
+    long records() {
+        return records;
+    }
+
+    long value() {
+        return records << CHECKSUM_BITS | (checksum.getValue() & ((1L << CHECKSUM_BITS) - 1));
+    }
+}

@@ -1,0 +1,101 @@
+package io.logmill.source.files;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.api.DataFile;
+import io.logmill.config.FileSinkDefinition.Compression;
+import io.logmill.delivery.Failures;
+import io.logmill.format.Codecs;
+import io.logmill.parse.FileMargins;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.row.Column;
+import io.logmill.row.DataType;
+import io.logmill.row.Message;
+import io.logmill.row.Origin;
+import io.logmill.row.Payload;
+import io.logmill.row.RecordBatch;
+import io.logmill.row.Schema;
+import io.logmill.row.SpillBuffer;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A file of text. One that is compressed is unpacked into a temporary file. */
+final class TextContent implements FileContent {
+    private static final int LONGEST_FIRST_ROW = 1 << 20;
+
+    private final DataFile file;
+    private final SpillBuffer unpacked = new SpillBuffer();
+    private final Payload text;
+    private final Message.Format format;
+    private final Pipeline pipeline;
+
+    TextContent(DataFile file, boolean isJson, Pipeline given) throws IOException {
+        this.file = file;
+        this.text =
+                Codecs.ofFile(file.name()) == Compression.NONE || file.channel().size() == 0
+                        ? Payload.of(file.channel())
+                        : unpack();
+        boolean hasEnvelopes = isJson && given.definition().envelopeField() != null;
+        Schema stored = isJson && !hasEnvelopes && !given.definition().parser().readsJson() ? keysOfFirstLine() : null;
+        this.format = hasEnvelopes ? Message.Format.JSON_LINES : Message.Format.TEXT;
+        this.pipeline = stored != null && FilePipelines.hasEveryColumn(given, stored)
+                ? FilePipelines.forTypedRows(given, stored)
+                : FilePipelines.copyingIfPossible(given);
+    }
+
+    private Payload unpack() throws IOException {
+        try (InputStream in = Codecs.open(file)) {
+            in.transferTo(unpacked);
+            return unpacked.payload();
+        } catch (IOException e) {
+            unpacked.close();
+            throw new IOException("it cannot be unpacked, so none of it was loaded. " + Failures.describe(e), e);
+        }
+    }
+
+    private @Nullable Schema keysOfFirstLine() throws IOException {
+        Payload head = text.slice(0, Math.min(text.size(), LONGEST_FIRST_ROW));
+        try {
+            JsonNode row = JsonMapper.shared()
+                    .readTree(head.slice(0, head.find((byte) '\n', 0)).toArray());
+            return new Schema(row.propertyNames().stream()
+                    .map(name -> new Column(name, DataType.STRING, false))
+                    .toList());
+        } catch (JacksonException notJson) {
+            return null;
+        }
+    }
+
+    @Override
+    public Pipeline pipeline() {
+        return pipeline;
+    }
+
+    @Override
+    public long frame(Origin origin, boolean withoutMargins, BatchHandler<RecordBatch> handler) throws IOException {
+        try (SpillBuffer decoded = new SpillBuffer()) {
+            FileMargins margins = withoutMargins
+                    ? FileMargins.cut(origin, text, format, pipeline.definition(), decoded)
+                    : new FileMargins(new Message(origin, text, format, null), 0);
+            if (margins.rest().payload().size() > 0) {
+                pipeline.frame(margins.rest(), handler);
+            }
+            return margins.lines();
+        }
+    }
+
+    @Override
+    public double progress(long recordBytes) {
+        return Math.min(1, (double) recordBytes / text.size());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (unpacked) {
+            file.channel().close();
+        }
+    }
+}

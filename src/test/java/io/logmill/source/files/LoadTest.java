@@ -1,0 +1,257 @@
+package io.logmill.source.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.FileSinkDefinition.Compression;
+import io.logmill.format.Codecs;
+import io.logmill.sink.SinkContract;
+import io.logmill.testing.Commands;
+import io.logmill.testing.DuckDb;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.io.RCFile;
+import org.apache.hadoop.hive.ql.io.RCFileOutputFormat;
+import org.apache.hadoop.hive.serde2.columnar.BytesRefArrayWritable;
+import org.apache.hadoop.hive.serde2.columnar.BytesRefWritable;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.SequenceFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LoadTest {
+    private static final String NUMBERS = "parser: {pattern: '(?<n>\\d+)'}\ncolumns: [{name: n, type: int64}]\n";
+
+    @TempDir
+    Path home;
+
+    private Path write(String name, String text) throws IOException {
+        Files.createDirectories(home.resolve(name).getParent());
+        return Files.writeString(home.resolve(name), text);
+    }
+
+    private Commands.Run load(String yaml, String... paths) throws IOException {
+        return Commands.run(Stream.concat(
+                        Stream.of("load", write("p.yaml", yaml), "--data-dir", home.resolve("data")),
+                        Stream.of(paths).map(home::resolve))
+                .toArray());
+    }
+
+    private List<String> stored(String columns) {
+        return DuckDb.select(columns, home.resolve("data/tables/p")).stream()
+                .sorted()
+                .toList();
+    }
+
+    private String sink(String name, String keys) {
+        return name + ": {type: files, path: '" + home.resolve(name) + "', " + keys + "}";
+    }
+
+    @Test
+    void foldersGlobsAndCompressedFilesAreLoadedOnce() throws IOException {
+        write("in/a.log", "1\nbad\n\n");
+        write("in/sub/é.log", "2");
+        write("in/empty.log", "");
+        for (String hidden :
+                List.of("in/_SUCCESS", "in/.a.log.crc", "in/_tmp/b.log", "other/x1/no.txt", "other/x1/.3.log")) {
+            write(hidden, "99");
+        }
+        write("other/x1/3.log", "3");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(home.resolve("in/b.log.GZ")))) {
+            out.write("4\r\n5\r\n".getBytes(UTF_8));
+        }
+        Files.createSymbolicLink(home.resolve("in/current"), home.resolve("in/a.log"));
+
+        Commands.Run first = load(NUMBERS, "in", "in/a.log", "other/x?/*.{log,out}");
+
+        assertThat(first.ok())
+                .contains(
+                        "files: 5 of 5",
+                        "records: 7 (5 matched, 1 unmatched, 0 rejected, 1 skipped)",
+                        "5 rows, and 1 dead letters");
+        assertThat(first.err()).contains("a.log: line 2, unmatched_row");
+        assertThat(load(NUMBERS, "in", "other/x1/3.log").ok()).contains("records: 0", "7 that were already loaded");
+        assertThat(stored("n")).containsExactly("1", "2", "3", "4", "5");
+        assertThat(DuckDb.deadLetters("raw, key", home.resolve("data")))
+                .containsExactly("bad|" + home.resolve("in/a.log"));
+    }
+
+    @Test
+    void aGrownFileResumesARotatedOneIsNewAndAChangedOneFails() throws IOException {
+        for (String content : List.of("1\n2\n", "1\n2\n3\n", "4\n5\n")) {
+            write("a.log", content);
+            load(NUMBERS, "a.log").ok();
+        }
+        for (String changed : List.of("4\n6\n7\n", "4\n")) {
+            write("a.log", changed);
+            assertThat(load(NUMBERS, "a.log"))
+                    .matches(run -> run.status() == 1 && run.err().contains("a.log: the file has changed"));
+        }
+        assertThat(stored("n")).containsExactly("1", "2", "3", "4", "5");
+    }
+
+    @Test
+    void filesWithTheSameHeaderAreToldApartByWhatFollows() throws IOException {
+        for (String content : List.of("x,n\n", "x,n\na,1\n", "x,n\na,1\nb,2\n", "x,n\nc,3\n")) {
+            write("a.csv", content);
+            load("parser: {type: delimited, header: true}\ncolumns: [n]", "a.csv")
+                    .ok();
+        }
+        assertThat(stored("n")).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void skippingAHeaderLaterDoublesNothing() throws IOException {
+        write("a.log", "title\n1\n");
+        load(NUMBERS, "a.log").ok();
+        assertThat(load(NUMBERS + "files: {skip-header-lines: 1}", "a.log").err())
+                .contains("other records");
+        assertThat(stored("n")).containsExactly("1");
+    }
+
+    @Test
+    void aSinkThatIsBehindCatchesUpAlone() throws IOException {
+        write("a.log", "1\n2\n");
+        load(NUMBERS + "sinks: {" + sink("old", "") + "}", "a.log").ok();
+        write("a.log", "1\n2\n3\n");
+
+        load(NUMBERS + "sinks: {" + sink("old", "") + ", " + sink("new", "") + "}", "a.log")
+                .ok();
+
+        assertThat(List.of("old", "new"))
+                .allSatisfy(table ->
+                        assertThat(DuckDb.select("n", home.resolve(table))).containsExactlyInAnyOrder("1", "2", "3"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16"})
+    void marginsAreCutFromEachFileAndFoldersFillColumns(String charset) throws IOException {
+        Files.writeString(write("in/Host=a%2Fb/day=1/x", ""), "title\n\n1\nbad\nend\n", Charset.forName(charset));
+        Files.writeString(
+                write("in/host=__HIVE_DEFAULT_PARTITION__/day=2/x", ""),
+                "title\r\nmore\r\n2\r\nend",
+                Charset.forName(charset));
+        Files.writeString(write("in/host=c/day=3/x", ""), "short", Charset.forName(charset));
+
+        load(
+                        "charset: " + charset
+                                + "\nfiles: {skip-header-lines: 2, skip-footer-lines: 1}\nparser: {pattern: '(?<n>\\d+)'}\ncolumns: [n, host]\nsinks: {"
+                                + sink("out", "partition-by: [day]") + "}",
+                        "in")
+                .ok();
+
+        assertThat(DuckDb.select("n, host, day", home.resolve("out"))).containsExactlyInAnyOrder("1|a/b|1", "2|null|2");
+        assertThat(DuckDb.deadLetters("raw, line", home.resolve("out"))).containsExactly("bad|4");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyFormatLoadsIntoTheSameRows(FileSinkDefinition.Format format) throws IOException {
+        Path input = write("in.csv", SinkContract.EVERY_TYPE_LINES);
+        String expected = Commands.run("parse", write("p.yaml", SinkContract.EVERY_TYPE), input)
+                .ok();
+        load(
+                        SinkContract.EVERY_TYPE + "sinks: {"
+                                + sink("first", "format: " + format + ", compression: gzip, partition-by: [i8]") + "}",
+                        "in.csv")
+                .ok();
+
+        load(SinkContract.EVERY_TYPE.replace("type: delimited", "type: delimited, style: hive"), "first")
+                .ok();
+
+        assertThat(Commands.run("cat", home.resolve("data/tables/p")).ok().lines())
+                .containsExactlyInAnyOrderElementsOf(expected.lines().toList());
+    }
+
+    @Test
+    void filesOfOtherProgramsGiveTheirLinesToTheParser() throws IOException {
+        Configuration settings = new Configuration(false);
+        org.apache.hadoop.fs.Path in = new org.apache.hadoop.fs.Path(
+                Files.createDirectory(home.resolve("in")).toUri());
+        try (SequenceFile.Writer flume = SequenceFile.createWriter(
+                settings,
+                SequenceFile.Writer.file(new org.apache.hadoop.fs.Path(in, "FlumeData.1")),
+                SequenceFile.Writer.keyClass(org.apache.hadoop.io.LongWritable.class),
+                SequenceFile.Writer.valueClass(BytesWritable.class))) {
+            flume.append(new org.apache.hadoop.io.LongWritable(5), new BytesWritable(new byte[] {'1'}));
+        }
+        RCFileOutputFormat.setColumnNumber(settings, 1);
+        RCFile.Writer hive = new RCFile.Writer(
+                org.apache.hadoop.fs.FileSystem.getLocal(settings),
+                settings,
+                new org.apache.hadoop.fs.Path(in, "000000_0"),
+                null,
+                Codecs.hadoopCodec(Compression.DEFLATE));
+        for (String cell : List.of("2", "3", "44")) {
+            BytesRefArrayWritable row = new BytesRefArrayWritable(1);
+            row.set(0, new BytesRefWritable(cell.getBytes(UTF_8)));
+            hive.append(row);
+        }
+        hive.close();
+        DuckDb.query("COPY (SELECT '5' AS line) TO '" + home.resolve("in/raw.parquet") + "'");
+        DuckDb.query("COPY (SELECT 'x' AS other, 6 AS N) TO '" + home.resolve("in/typed.parquet") + "'");
+
+        load(NUMBERS, "in").ok();
+
+        assertThat(stored("n")).containsExactly("1", "2", "3", "44", "5", "6");
+    }
+
+    @Test
+    void aBase64LineWithoutTheSignatureIsADeadLetter() throws IOException {
+        write("000000_0", "U2hp\nWGhp\n!!\nU2hv\n");
+
+        load("files: {format: base64, signature: S}\nparser: {pattern: '(?<s>.*)'}", "000000_0")
+                .ok();
+
+        assertThat(stored("s")).containsExactly("hi", "ho");
+        assertThat(DuckDb.deadLetters("raw, line, message", home.resolve("data")))
+                .containsExactly("WGhp|2|a line does not begin with the signature 'S'", "!!|3|a line is not Base64");
+    }
+
+    @Test
+    void recordsAreCopiedOnlyBetweenEqualDelimiters() throws IOException {
+        write("in", "'a',b\n'c\nd',it\\'s\n");
+        String parser = "parser: {type: delimited, style: mysql}\ncolumns: [x, y]\n";
+
+        load(parser + "sinks: {" + sink("same", "format: text, style: mysql") + "}", "in")
+                .ok();
+        load(parser + "sinks: {" + sink("other", "format: text, escaped-by: '\\'") + "}", "in")
+                .ok();
+
+        assertThat(DuckDb.files(home.resolve("same"), ".txt").get(0)).hasSameBinaryContentAs(home.resolve("in"));
+        assertThat(DuckDb.files(home.resolve("other"), ".txt").get(0)).content().isEqualTo("a\1b\nc\\nd\1it's\n");
+    }
+
+    @Test
+    void aFileThatFailsIsNamedAndTheOthersAreLoaded() throws IOException {
+        write("in/a.gz", "not gzip");
+        write("in/b.zip", "PK");
+        write("in/c.parquet", "PAR1 cut short");
+        write("in/d.log", "1\nx\n");
+        write("in/e.log", "2\n");
+
+        Commands.Run run = load(NUMBERS + "policies: {unmatched-row: reject}\non-reject: stop", "in");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err())
+                .contains(
+                        "a.gz: it cannot be unpacked",
+                        "b.zip: this kind",
+                        "c.parquet: ",
+                        "d.log: line 2, unmatched_row");
+        assertThat(stored("n")).containsExactly("2");
+        assertThat(load(NUMBERS, "gone*").err()).contains("no file or folder");
+        assertThat(load(NUMBERS, "data/tables/p").refusal()).contains("writes to");
+    }
+}

@@ -1,0 +1,119 @@
+package io.logmill.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.logmill.sink.SinkContract;
+import io.logmill.testing.Commands;
+import io.logmill.testing.PackagedService;
+import io.logmill.testing.Peers;
+import io.logmill.testing.Programs;
+import io.logmill.testing.Unchecked;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Spark with Hive support runs what {@code ddl} prints, and selects from what the packaged jar wrote. */
+class SparkIT {
+    private static final List<String> PARTITIONS = List.of("a/b", "k=v", "9%", "it's; é: +}", "");
+    private static final String SELECT =
+            "SELECT i32, b, i8, i16, i64, string(f) f, string(d) d, string(small) small, string(large) large, s, v, hex(bin) bin, string(day) day, string(ts) ts, nullif(`order`, '__HIVE_DEFAULT_PARTITION__') FROM  ";
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path home;
+
+    @Test
+    void everyFormatGivesTheSameRows() throws Exception {
+        Map<String, String> sinks = new TreeMap<>(Map.of(
+                "parquet",
+                "format: parquet",
+                "int96",
+                "timestamps: int96",
+                "orc",
+                "format: orc",
+                "text",
+                "format: text, compression: gzip",
+                "escaped",
+                "format: text, fields-terminated-by: '/', escaped-by: '\\', null-string: NIL",
+                "seq",
+                "format: sequencefile, compression: snappy",
+                "rc",
+                "format: rcfile, compression: deflate"));
+        Path yaml = Files.writeString(
+                home.resolve("t.yaml"),
+                SinkContract.EVERY_TYPE + "  - {name: order}\nsinks:\n"
+                        + sinks.entrySet().stream()
+                                .map(sink -> "  " + sink.getKey() + ": {type: files, path: \""
+                                        + home.resolve("it's " + sink.getKey()) + "\", partition-by: [order], "
+                                        + sink.getValue() + "}\n")
+                                .collect(Collectors.joining()));
+        Files.write(
+                home.resolve("in.csv"),
+                PARTITIONS.stream()
+                        .flatMap(value -> SinkContract.EVERY_TYPE_LINES.lines().map(line -> line + "," + value))
+                        .toList());
+        assertThat(PackagedService.command(home, "load", "t.yaml", "in.csv")
+                        .inheritIO()
+                        .start()
+                        .waitFor())
+                .isZero();
+        List<String> queried = new ArrayList<>(sinks.keySet());
+        StringBuilder script = new StringBuilder(Commands.run("ddl", yaml).ok());
+        queried.forEach(sink -> script.append("MSCK REPAIR TABLE t_" + sink + ";\n" + SELECT + "t_" + sink + ";\n"));
+        // Spark reads these two with its own code unless it is told to use Hive's.
+        script.append(
+                "SET spark.sql.hive.convertMetastoreOrc = false;\nSET spark.sql.hive.convertMetastoreParquet = false;\n");
+        List.of("orc", "int96")
+                .forEach(sink -> script.append("REFRESH TABLE t_" + sink + ";\n" + SELECT + "t_" + sink + ";\n"));
+        queried.addAll(List.of("orc by Hive", "int96 by Hive"));
+
+        Programs.run(
+                Map.of("LC_ALL", "C.UTF-8", "SPARK_LOCAL_IP", "127.0.0.1"),
+                Programs.jdkTool("java"),
+                "-Xmx1g",
+                "-XX:TieredStopAtLevel=1",
+                "-Duser.timezone=UTC",
+                "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+                "--add-opens=java.base/java.net=ALL-UNNAMED",
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "--add-opens=java.base/sun.util.calendar=ALL-UNNAMED",
+                "-cp",
+                Peers.classPath("spark"),
+                "src/test/peers/SparkSql.java",
+                Files.writeString(Files.createDirectory(home.resolve("spark")).resolve("script.sql"), script));
+
+        List<String> expected = PARTITIONS.stream()
+                .flatMap(value -> Stream.of(
+                                "1|true|127|32767|9223372036854775807|1.5|0.1|999.99|9999999999999999999999999999999999.9999|é/😀|äöü|4142|2025-05-06|2025-05-06 10:00:00.123456",
+                                "-2147483648|false|-128|-32768|-9223372036854775808|-0.25|-1.0E300|-0.01|-1.0000|x|y|7A|1969-12-31|1969-12-31 23:59:58.5",
+                                "3||")
+                        .map(row -> value.isEmpty() ? row : row + "|" + value))
+                .toList();
+        SoftAssertions.assertSoftly(softly -> IntStream.range(0, queried.size())
+                .forEach(query -> softly.assertThat(rowsOf(query))
+                        .as(queried.get(query))
+                        .containsExactlyInAnyOrderElementsOf(expected)));
+    }
+
+    /** Spark leaves NULL out of its JSON. */
+    private List<String> rowsOf(int query) {
+        return Unchecked.get(() -> Files.readAllLines(home.resolve("spark/" + query + ".json"))).stream()
+                .map(line -> JsonMapper.shared()
+                        .readTree(line)
+                        .valueStream()
+                        .map(JsonNode::asString)
+                        .collect(Collectors.joining("|")))
+                .toList();
+    }
+}
