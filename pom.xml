@@ -21,8 +21,11 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
 
     <asm.version>9.11.1</asm.version>
+    <cel.version>0.15.0</cel.version>
     <commons-compress.version>1.28.0</commons-compress.version>
+    <datasketches.version>6.2.0</datasketches.version>
     <grok.version>3.8.0</grok.version>
+    <guava.version>33.7.2-jre</guava.version>
     <hadoop.version>3.5.0</hadoop.version>
     <hive.version>4.0.1</hive.version>
     <kudu.version>1.18.1</kudu.version>
@@ -30,7 +33,9 @@
     <orc-format.version>1.1.1</orc-format.version>
     <parquet.version>1.18.2</parquet.version>
     <picocli.version>4.7.7</picocli.version>
+    <re2j.version>1.8</re2j.version>
     <thrift.version>0.16.0</thrift.version>
+    <tsfile.version>2.4.0</tsfile.version>
     <zstd.version>1.5.7-24</zstd.version>
 
     <archunit.version>1.5.1</archunit.version>
@@ -177,6 +182,31 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tsfile</groupId>
+      <artifactId>tsfile</artifactId>
+      <version>${tsfile.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>${cel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>${guava.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>${re2j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>${datasketches.version}</version>
     </dependency>
     <!-- For the generated Thrift client alone. -->
     <dependency>
@@ -356,18 +386,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>22.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.apache.sqoop</groupId>
       <artifactId>sqoop</artifactId>
       <version>1.4.7</version>
@@ -443,6 +461,9 @@
         <version>${spotless.version}</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>${palantir-format.version}</version>
             </palantirJavaFormat>
@@ -462,8 +483,9 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>.mvn/checkstyle.xml</configLocation>
-          <includeTestSourceDirectory>true</includeTestSourceDirectory>
-          <excludeGeneratedSources>true</excludeGeneratedSources>
+          <sourceDirectories>
+            <sourceDirectory>src</sourceDirectory>
+          </sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>
@@ -513,6 +535,21 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>api</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>api</classifier>
+              <includes>
+                <include>io/logmill/api/**</include>
+                <include>io/logmill/row/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>org.springframework.boot</groupId>

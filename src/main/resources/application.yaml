@@ -31,6 +31,7 @@ logging.level:
   org.apache.hadoop: warn
   org.apache.hadoop.util.NativeCodeLoader: error
   org.apache.parquet: warn
+  org.apache.tsfile: warn
   # These log every retry while a store is down; the pipeline reports the trouble once.
   org.apache.kudu: error
   org.apache.kudu.client.Connection: "off"

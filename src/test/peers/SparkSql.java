@@ -17,7 +17,9 @@ public class SparkSql {
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.sql.session.timeZone", "UTC")
                 .config("spark.sql.warehouse.dir", work.resolve("warehouse").toString())
-                .config("spark.hadoop.hive.exec.scratchdir", work.resolve("scratch").toString())
+                .config(
+                        "spark.hadoop.hive.exec.scratchdir",
+                        work.resolve("scratch").toString())
                 .config("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true")
                 .enableHiveSupport()
                 .getOrCreate();

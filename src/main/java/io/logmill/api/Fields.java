@@ -1,5 +1,9 @@
 package io.logmill.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
 /** The fields of one row, as ranges of one UTF-8 array. A parser overwrites every field for each row. */
 public final class Fields {
     private static final int NULL = -1;
@@ -7,6 +11,8 @@ public final class Fields {
 
     private final int[] bounds;
     private byte[] text = new byte[0];
+    private byte[] own = text;
+    private int used;
 
     public Fields(int count) {
         this.bounds = new int[2 * count];
@@ -22,6 +28,27 @@ public final class Fields {
     public void set(int field, int start, int end) {
         bounds[2 * field] = start;
         bounds[2 * field + 1] = end;
+    }
+
+    /** Begins a row whose values are not ranges of the record, and are given with {@code put}. Every field is NULL until then. */
+    public void clear() {
+        Arrays.fill(bounds, NULL);
+        text = own;
+        used = 0;
+    }
+
+    public void put(int field, String value) {
+        put(field, value.getBytes(UTF_8));
+    }
+
+    public void put(int field, byte[] value) {
+        if (value.length > own.length - used) {
+            own = Arrays.copyOf(own, 2 * (used + value.length));
+            text = own;
+        }
+        System.arraycopy(value, 0, own, used, value.length);
+        set(field, used, used + value.length);
+        used += value.length;
     }
 
     /** The field exists and has no value, like a group that took no part in the match. */

@@ -22,6 +22,9 @@ public interface FileFormat {
     /** Hands over a file's rows, with the values of its partition folders. */
     void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException;
 
+    /** Throws {@link IllegalArgumentException}, with the remedy, if no such file can be written. That fails the pipeline's load. */
+    default void validate(Schema schema, List<Integer> stored) {}
+
     /** Null if the format can hold every row. */
     default @Nullable RowCheck check(List<Integer> stored) {
         return null;

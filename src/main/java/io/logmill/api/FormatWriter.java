@@ -11,10 +11,12 @@ public interface FormatWriter {
     /** An estimate of the file's size if it were finished now. */
     long sizeInBytes();
 
-    long memoryInBytes();
+    default long memoryInBytes() {
+        return 0;
+    }
 
-    /** Writes out what is buffered, to free memory. */
-    void releaseMemory() throws IOException;
+    /** Writes out what is buffered, to free memory. If it still holds some afterwards, the file is finished. */
+    default void releaseMemory() throws IOException {}
 
     /** Completes the file. A writer that is dropped without this call holds nothing but heap. */
     void finish() throws IOException;

@@ -34,6 +34,11 @@ public interface Parser {
         return false;
     }
 
+    /** Whether it gets each record's bytes as they came, and by default a whole message as one record. */
+    default boolean readsBinary() {
+        return false;
+    }
+
     /** Where its records end under line framing. */
     default RecordEnds recordEnds() {
         return RecordEnds.AT_EVERY_LINE;

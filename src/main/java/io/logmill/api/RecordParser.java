@@ -22,7 +22,7 @@ public interface RecordParser {
      */
     default void beginMessage(@Nullable String headerLine) {}
 
-    /** Reads the first row of a record, which is valid UTF-8. */
+    /** Reads the first row of a record, which is valid UTF-8 unless the parser {@link Parser#readsBinary}. */
     Result parse(byte[] text, int start, int end, Fields fields);
 
     /** Reads a further row of the same record. */

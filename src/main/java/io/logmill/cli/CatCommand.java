@@ -1,6 +1,10 @@
 package io.logmill.cli;
 
+import io.logmill.config.ConfigException;
+import io.logmill.pipeline.Pipeline;
 import io.logmill.sink.files.TableReader;
+import io.logmill.transform.Groups;
+import io.logmill.transform.Rollup;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -8,6 +12,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,6 +28,12 @@ final class CatCommand implements Callable<Integer> {
     @Nullable
     Path pipelineFile;
 
+    @Option(names = "--merge", description = "Merges the partial rows of a rollup, and prints its results.")
+    boolean merge;
+
+    @Mixin
+    PipelineReader reader = new PipelineReader();
+
     private final OutputStream out;
 
     CatCommand(OutputStream out) {
@@ -31,11 +42,21 @@ final class CatCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        new TableReader(
-                        pipelineFile == null
-                                ? null
-                                : OfflinePipelines.compile(pipelineFile, OutputStream.nullOutputStream()))
-                .read(path, new RowPrinter(out));
+        Pipeline pipeline = pipelineFile == null
+                ? null
+                : OfflinePipelines.compile(reader.load(pipelineFile), OutputStream.nullOutputStream());
+        TableReader table = new TableReader(pipeline, reader.plugins());
+        Rollup rollup =
+                pipeline == null ? null : TableReader.columnsAt(pipeline, path).rollup();
+        if (!merge) {
+            table.read(path, new RowPrinter(out));
+        } else if (rollup == null) {
+            throw new ConfigException("--merge needs a --pipeline whose sink for this path has a rollup.");
+        } else {
+            Groups groups = new Groups(rollup);
+            table.read(path, groups::merge);
+            groups.drainResults(new RowPrinter(out));
+        }
         return ExitCode.OK;
     }
 }

@@ -8,6 +8,7 @@ import io.logmill.config.SinkDefinition;
 import io.logmill.migrate.Ddl;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.runtime.Sinks;
+import io.logmill.sink.files.StoredColumns;
 import io.logmill.sink.kudu.NewTable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -28,6 +30,9 @@ final class DdlCommand implements Callable<Integer> {
     @Option(names = "--data-dir", paramLabel = "FOLDER", description = "Where the default table lies; ./data.")
     Path dataFolder = Path.of("data");
 
+    @Mixin
+    PipelineReader reader = new PipelineReader();
+
     private final OutputStream out;
     private final OutputStream err;
 
@@ -38,13 +43,15 @@ final class DdlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Pipeline pipeline = OfflinePipelines.compile(pipelineFile, err);
+        Pipeline pipeline = OfflinePipelines.compile(reader.load(pipelineFile), err);
         List<SinkDefinition> sinks = Sinks.definitions(pipeline.definition(), dataFolder);
         List<String> statements = new ArrayList<>();
         for (SinkDefinition sink : sinks) {
             if (sink instanceof FileSinkDefinition files) {
                 statements.add(Ddl.forHive(
-                        pipeline.name() + (sinks.size() == 1 ? "" : "_" + sink.name()), files, pipeline.schema()));
+                        pipeline.name() + (sinks.size() == 1 ? "" : "_" + sink.name()),
+                        files,
+                        StoredColumns.of(files, pipeline).schema()));
             } else if (sink instanceof KuduSinkDefinition kudu && kudu.create() != null) {
                 NewTable table = new NewTable(kudu.create(), pipeline.columns());
                 statements.add(Ddl.forImpala(kudu, table.key(), table.others()));

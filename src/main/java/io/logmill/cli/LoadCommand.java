@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.logmill.config.ConfigException;
 import io.logmill.config.PipelineDefinition;
-import io.logmill.config.PipelineLoader;
 import io.logmill.delivery.Closing;
 import io.logmill.delivery.Limits;
 import io.logmill.delivery.MemoryBudget;
@@ -36,6 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -62,6 +62,9 @@ final class LoadCommand implements Callable<Integer> {
     @Option(names = "--threads", paramLabel = "N", description = "How many files at once; one for each core.")
     int threads = Runtime.getRuntime().availableProcessors();
 
+    @Mixin
+    PipelineReader reader = new PipelineReader();
+
     private final OutputStream out;
     private final OutputStream err;
 
@@ -75,7 +78,7 @@ final class LoadCommand implements Callable<Integer> {
         if (threads < 1) {
             throw new ConfigException("--threads must be 1 or more.");
         }
-        PipelineDefinition definition = PipelineLoader.load(pipelineFile);
+        PipelineDefinition definition = reader.load(pipelineFile);
         List<FoundFile> files = Backfill.find(paths);
         FilePipelines pipelines = new FilePipelines(definition, files, LoadCommand::compile);
         Pipeline pipeline = pipelines.forSinks();

@@ -3,7 +3,6 @@ package io.logmill.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.logmill.config.PipelineDefinition;
-import io.logmill.config.PipelineLoader;
 import io.logmill.delivery.Limits;
 import io.logmill.delivery.MemoryBudget;
 import io.logmill.delivery.Sink;
@@ -20,11 +19,10 @@ import java.util.Optional;
 final class OfflinePipelines {
     private OfflinePipelines() {}
 
-    static Pipeline compile(Path file, OutputStream err) throws IOException {
-        PipelineDefinition definition = PipelineLoader.load(file);
+    static Pipeline compile(PipelineDefinition definition, OutputStream err) throws IOException {
         // A pipeline with columns of its own is parsed without waiting for Kudu.
         PipelineCompiler.Tables tables =
-                sink -> definition.columns().isEmpty() ? KuduConnection.lookUp(sink) : Optional.empty();
+                sink -> definition.storedColumns().isEmpty() ? KuduConnection.lookUp(sink) : Optional.empty();
         PipelineCompiler compiler = new PipelineCompiler(definition, tables, Limits.DEFAULT.recordBytes());
         if (compiler.unknownColumns() != null) {
             warn("using each group as a string, since the columns come from Kudu. " + compiler.unknownColumns(), err);

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,6 +45,10 @@ final class ParseCommand implements Callable<Integer> {
     boolean envelopes;
 
     private final InputStream in;
+
+    @Mixin
+    PipelineReader reader = new PipelineReader();
+
     private final OutputStream out;
     private final OutputStream err;
 
@@ -55,7 +60,7 @@ final class ParseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Pipeline pipeline = OfflinePipelines.compile(pipelineFile, err);
+        Pipeline pipeline = OfflinePipelines.compile(reader.load(pipelineFile), err);
         if (!file.equals(STANDARD_INPUT) && Files.isRegularFile(file)) {
             try (FileChannel channel = FileChannel.open(file)) {
                 parse(pipeline, Payload.of(channel, 0, channel.size()));

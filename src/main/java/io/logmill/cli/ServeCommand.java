@@ -33,6 +33,10 @@ final class ServeCommand implements Runnable {
                         "Write " + Excerpt.quote(setting) + " as --PROPERTY=VALUE.");
             }
         }
-        SpringApplication.run(LogmillServer.class, settings.toArray(String[]::new));
+        SpringApplication.run(
+                LogmillServer.class,
+                settings.stream()
+                        .map(setting -> setting.replaceFirst("^--plugins=", "--logmill.plugins="))
+                        .toArray(String[]::new));
     }
 }

@@ -13,12 +13,16 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "test", description = "Runs the tests that pipeline files carry.")
 final class TestCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "PIPELINE.yaml")
     List<Path> files = new ArrayList<>();
+
+    @Mixin
+    PipelineReader reader = new PipelineReader();
 
     private final OutputStream out;
     private final OutputStream err;
@@ -43,7 +47,7 @@ final class TestCommand implements Callable<Integer> {
     }
 
     private int run(Path file) throws IOException {
-        Pipeline pipeline = OfflinePipelines.compile(file, err);
+        Pipeline pipeline = OfflinePipelines.compile(reader.load(file), err);
         int tests = pipeline.definition().tests().size();
         List<String> report = new ArrayList<>(PipelineTests.failures(pipeline));
         int failed = report.size();

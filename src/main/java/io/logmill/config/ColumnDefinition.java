@@ -2,8 +2,10 @@ package io.logmill.config;
 
 import io.logmill.row.Column;
 import io.logmill.row.TimeFormat;
+import io.logmill.row.TimeLayout;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from names or numbers of fields, to be joined by spaces; empty for metadata or the field of its own name
  * @param unescape whether a backslash before a quote or a backslash is taken out, as web servers put it in
+ * @param expr what computes it, if it reads neither a field nor metadata
  */
 public record ColumnDefinition(
         Location location,
@@ -20,7 +23,19 @@ public record ColumnDefinition(
         @Nullable Metadata metadata,
         TimeFormat timeFormat,
         List<String> nullIf,
-        boolean unescape) {
+        boolean unescape,
+        @Nullable String expr) {
+    ColumnDefinition(
+            Location location,
+            Column column,
+            List<String> from,
+            @Nullable Metadata metadata,
+            TimeFormat timeFormat,
+            List<String> nullIf,
+            boolean unescape) {
+        this(location, column, from, metadata, timeFormat, nullIf, unescape, null);
+    }
+
     /** A column that reads the field of its own name with every default. */
     public static ColumnDefinition plain(Location location, Column column) {
         return new ColumnDefinition(location, column, List.of(), null, TimeFormat.ISO_IN_UTC, List.of(), false);
@@ -33,6 +48,14 @@ public record ColumnDefinition(
                 .orElse(null);
     }
 
+    public boolean readsFields() {
+        return metadata == null && expr == null;
+    }
+
+    public boolean hasTimeFormat() {
+        return !timeFormat.layouts().equals(TimeFormat.ISO_IN_UTC.layouts());
+    }
+
     /** The fields that it reads. */
     public List<String> fields() {
         return from.isEmpty() ? List.of(column.name()) : from;
@@ -40,7 +63,14 @@ public record ColumnDefinition(
 
     public ColumnDefinition asRequired() {
         return new ColumnDefinition(
-                location, new Column(column.name(), column.type(), true), from, metadata, timeFormat, nullIf, unescape);
+                location,
+                new Column(column.name(), column.type(), true),
+                from,
+                metadata,
+                timeFormat,
+                nullIf,
+                unescape,
+                expr);
     }
 
     public ColumnDefinition readingHeader(String name) {
@@ -48,10 +78,13 @@ public record ColumnDefinition(
                 location, column, List.of(), new Metadata(Metadata.Kind.HEADER, name), timeFormat, nullIf, false);
     }
 
-    /** The column as it reads a value that was typed before, or stored as text in its own time format. */
-    public ColumnDefinition readingStored(String field) {
+    /** The column as it reads a value that was typed before, or stored in its own time format. A number without one may stand for milliseconds. */
+    public ColumnDefinition readingStored(String field, boolean mayBeMillis) {
+        Stream<TimeLayout> own = hasTimeFormat() || !mayBeMillis
+                ? timeFormat.layouts().stream()
+                : Stream.of(TimeLayout.named("epoch-millis", Locale.ENGLISH));
         TimeFormat format = new TimeFormat(
-                Stream.concat(TimeFormat.ISO_IN_UTC.layouts().stream(), timeFormat.layouts().stream())
+                Stream.concat(TimeFormat.ISO_IN_UTC.layouts().stream(), own)
                         .distinct()
                         .toList(),
                 timeFormat.zone(),

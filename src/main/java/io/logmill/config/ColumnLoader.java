@@ -53,16 +53,30 @@ final class ColumnLoader {
     private static ColumnDefinition readColumn(YamlMap column, List<ColumnDefinition> offered) {
         Optional<DataType> declared = readType(column);
         column.allowing(
-                "name", "type", "from", "required", "null-if", "unescape", "format", "zone", "locale", "dst-overlap");
+                "name",
+                "type",
+                "from",
+                "expr",
+                "required",
+                "null-if",
+                "unescape",
+                "format",
+                "zone",
+                "locale",
+                "dst-overlap");
         String name = readName(column.require("name", "status"));
         List<YamlValue> from = column.items("from");
         Metadata metadata = readMetadata(from);
+        String expr = column.find("expr").map(YamlValue::text).orElse(null);
+        if (expr != null && !from.isEmpty()) {
+            throw column.location().error("the column '" + name + "' has both 'from' and 'expr'. Keep one.");
+        }
         ColumnDefinition base = metadata == null
                 ? base(
                         column.location(),
                         name,
                         from.stream().map(YamlValue::text).toList(),
-                        offered)
+                        expr == null ? offered : List.of())
                 : ColumnDefinition.plain(column.location(), new Column(name, metadata.naturalType(), false));
         DataType type = declared.orElse(base.column().type());
         if (metadata != null && metadata.kind() == Metadata.Kind.RECEIVED && !type.isTime() && !type.isText()) {
@@ -80,7 +94,8 @@ final class ColumnLoader {
                         : column.items("null-if").stream()
                                 .map(YamlValue::textOrEmpty)
                                 .toList(),
-                column.bool("unescape", base.unescape()));
+                column.bool("unescape", base.unescape()),
+                expr);
     }
 
     private static @Nullable Metadata readMetadata(List<YamlValue> from) {

@@ -1,8 +1,10 @@
 package io.logmill.config;
 
+import io.logmill.api.FileFormat;
 import java.time.Duration;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,10 @@ public record FileSinkDefinition(
         List<Partition> partitionBy,
         long rollBytes,
         Duration rollAge,
-        @Nullable MetastoreDefinition metastore)
+        @Nullable MetastoreDefinition metastore,
+        @Nullable RollupDefinition rollup,
+        @Nullable TsFileLayout tsfile,
+        @Nullable FileFormat plugin)
         implements SinkDefinition {
     public static final long DEFAULT_ROLL_BYTES = 128L << 20;
     public static final Duration DEFAULT_ROLL_AGE = Duration.ofMinutes(5);
@@ -31,11 +36,21 @@ public record FileSinkDefinition(
         JSONL,
         SEQUENCEFILE,
         RCFILE,
-        BASE64;
+        BASE64,
+        TSFILE,
+        PLUGIN;
+
+        public static List<Format> builtIn() {
+            return List.copyOf(EnumSet.complementOf(EnumSet.of(PLUGIN)));
+        }
+
+        public boolean isKnownToHive() {
+            return this != TSFILE && this != PLUGIN;
+        }
 
         /** Whether its records are delimited text, whose columns are known by position alone. */
         public boolean isDelimited() {
-            return this != PARQUET && this != ORC && this != JSONL;
+            return this == TEXT || this == SEQUENCEFILE || this == RCFILE || this == BASE64;
         }
 
         /** The codecs that it takes, with the default first. */
@@ -53,6 +68,9 @@ public record FileSinkDefinition(
                             Compression.NONE);
                 // Hive finds no rows in an RCFile with bzip2.
                 case RCFILE -> List.of(Compression.NONE, Compression.DEFLATE, Compression.GZIP, Compression.SNAPPY);
+                case TSFILE ->
+                    List.of(Compression.LZ4, Compression.SNAPPY, Compression.ZSTD, Compression.GZIP, Compression.NONE);
+                case PLUGIN -> List.of(Compression.NONE);
                 case SEQUENCEFILE ->
                     List.of(
                             Compression.NONE,
@@ -114,6 +132,9 @@ public record FileSinkDefinition(
                 List.of(),
                 DEFAULT_ROLL_BYTES,
                 DEFAULT_ROLL_AGE,
+                null,
+                null,
+                null,
                 null);
     }
 
@@ -130,7 +151,10 @@ public record FileSinkDefinition(
                 partitionBy,
                 rollBytes,
                 rollAge,
-                metastore);
+                metastore,
+                rollup,
+                tsfile,
+                plugin);
     }
 
     /** Where its text is ambiguous, or of no use to Hive. */

@@ -87,6 +87,7 @@ public record HiveTable(
                 new Storage(
                         HIVE + "serde2.columnar.ColumnarSerDe", io + "RCFileInputFormat", io + "RCFileOutputFormat");
             case BASE64 -> new Storage(TEXT_SERDE, base64 + "InputFormat", base64 + "OutputFormat");
+            case TSFILE, PLUGIN -> throw new IllegalArgumentException("Hive has no reader for " + format);
         };
     }
 

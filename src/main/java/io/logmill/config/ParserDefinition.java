@@ -1,5 +1,6 @@
 package io.logmill.config;
 
+import io.logmill.api.Parser;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,9 @@ public sealed interface ParserDefinition {
             return new Delimited(location, delimiters, header, ignoresExtraFields, keepsCarriageReturns, false);
         }
     }
+
+    /** A parser that a plug-in made. */
+    record Custom(Location location, Parser parser) implements ParserDefinition {}
 
     record Json(Location location, int maxDepth) implements ParserDefinition {
         @Override

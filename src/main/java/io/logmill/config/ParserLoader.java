@@ -1,5 +1,7 @@
 package io.logmill.config;
 
+import io.logmill.api.Parser;
+import io.logmill.api.ParserFactory;
 import io.logmill.config.ParserDefinition.Match;
 import io.logmill.row.Conversion;
 import java.util.ArrayList;
@@ -36,17 +38,16 @@ final class ParserLoader {
 
     private ParserLoader() {}
 
-    static Loaded read(YamlMap parser) {
-        return read(parser, Conversion.Dialect.LOGMILL);
+    static Loaded read(YamlMap parser, Conversion.Dialect dialect, Plugins plugins) {
+        return read(parser, dialect, plugins, 1);
     }
 
-    static Loaded read(YamlMap parser, Conversion.Dialect dialect) {
-        return read(parser, dialect, 1);
-    }
-
-    private static Loaded read(YamlMap parser, Conversion.Dialect dialect, int depth) {
+    private static Loaded read(YamlMap parser, Conversion.Dialect dialect, Plugins plugins, int depth) {
         Loaded first = readOne(
-                parser, dialect, depth == 1 ? List.of("type", "then") : List.of("type", "then", "from", "optional"));
+                parser,
+                dialect,
+                plugins,
+                depth == 1 ? List.of("type", "then") : List.of("type", "then", "from", "optional"));
         if (parser.find("then").isEmpty()) {
             return first;
         }
@@ -59,7 +60,7 @@ final class ParserLoader {
             throw then.location().error("one field cannot hold a header line. Remove 'header'.");
         }
         String field = then.require("from", "message").text();
-        Loaded second = read(then, dialect, depth + 1);
+        Loaded second = read(then, dialect, plugins, depth + 1);
         List<ColumnDefinition> columns = new ArrayList<>(first.columns());
         List<String> captured = second.definition() instanceof ParserDefinition.Patterns patterns
                 ? capturedFields(patterns)
@@ -86,7 +87,17 @@ final class ParserLoader {
                 .toList();
     }
 
-    private static Loaded readOne(YamlMap parser, Conversion.Dialect dialect, List<String> common) {
+    private static Loaded readOne(YamlMap parser, Conversion.Dialect dialect, Plugins plugins, List<String> common) {
+        ParserFactory plugin = Plugins.find(parser, "type", plugins.parsers(), List.of(Type.values()));
+        if (plugin != null) {
+            parser.allowing(Stream.concat(common.stream(), Stream.of("options")).toArray(String[]::new));
+            Parser made = Plugins.create(parser, plugin::create);
+            return new Loaded(
+                    new ParserDefinition.Custom(parser.location(), made),
+                    List.of(),
+                    made.readsBinary() ? new Framing(Framing.Type.WHOLE, null) : Framing.LINES);
+        }
+
         Type type = parser.keyword("type", Type.REGEX);
         parser.allowing(Stream.concat(common.stream(), keysOf(type).stream()).toArray(String[]::new));
         return switch (type) {

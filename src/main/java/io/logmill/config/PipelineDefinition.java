@@ -33,7 +33,11 @@ public record PipelineDefinition(
         Policies policies,
         List<SinkDefinition> sinks,
         @Nullable Duration deadLetterRetention,
-        List<TestDefinition> tests) {
+        List<TestDefinition> tests,
+        @Nullable Filter filter,
+        @Nullable TransformDefinition transform,
+        Plugins plugins) {
+    public record Filter(Location location, String expr) {}
 
     /**
      * What the pipeline reads from Kafka.
@@ -83,11 +87,28 @@ public record PipelineDefinition(
                 policies,
                 sinks,
                 deadLetterRetention,
-                tests);
+                tests,
+                filter,
+                transform,
+                plugins);
     }
 
     /** The pipeline for rows that were typed before and come as JSON, the way {@code cat} prints them. */
     public PipelineDefinition forTypedRows() {
+        return forTypedRows(filter);
+    }
+
+    /** The pipeline for what its script prints. */
+    public PipelineDefinition forScriptOutput() {
+        return forTypedRows(null);
+    }
+
+    /** The columns that it names for its sinks. */
+    public List<ColumnDefinition> storedColumns() {
+        return transform == null ? columns : transform.columns();
+    }
+
+    private PipelineDefinition forTypedRows(@Nullable Filter rowFilter) {
         return new PipelineDefinition(
                 name,
                 location,
@@ -95,7 +116,7 @@ public record PipelineDefinition(
                 UTF_8,
                 invalidText,
                 Conversion.ofStored(Conversion.Binary.BASE64),
-                new FileInput(0, 0, null),
+                new FileInput(0, 0, null, null),
                 Framing.LINES,
                 null,
                 new ParserDefinition.Json(location, 2),
@@ -104,6 +125,9 @@ public record PipelineDefinition(
                 policies,
                 sinks,
                 deadLetterRetention,
-                tests);
+                tests,
+                rowFilter,
+                transform,
+                plugins);
     }
 }

@@ -59,6 +59,10 @@ public final class PipelineLoader {
 
     /** Loads content that was read from {@code file}, which gives the pipeline its name. */
     public static PipelineDefinition load(Path file, byte[] content) {
+        return load(file, content, Plugins.NONE);
+    }
+
+    public static PipelineDefinition load(Path file, byte[] content, Plugins plugins) {
         String name = nameOf(file);
         if (!isValidName(name)) {
             throw new ConfigException(file + ": the file's name is the pipeline's name. " + NAME_RULE);
@@ -75,6 +79,8 @@ public final class PipelineLoader {
                         "framing",
                         "parser",
                         "columns",
+                        "filter",
+                        "transform",
                         "policies",
                         "on-reject",
                         "sinks",
@@ -82,7 +88,7 @@ public final class PipelineLoader {
                         "tests");
         Conversion.Dialect dialect = root.keyword("dialect", Conversion.Dialect.LOGMILL);
         ParserLoader.Loaded parser = ParserLoader.read(
-                root.require("parser", "{type: regex, pattern: '(?<line>.*)'}").map(), dialect);
+                root.require("parser", "{type: regex, pattern: '(?<line>.*)'}").map(), dialect, plugins);
         Charset charset = root.find("charset").map(PipelineLoader::readCharset).orElse(UTF_8);
         Framing framing = root.find("framing")
                 .map(value -> Framing.read(value, parser.framing()))
@@ -105,9 +111,16 @@ public final class PipelineLoader {
                 parser.columns(),
                 ColumnLoader.read(root.items("columns"), parser.columns()),
                 readPolicies(root),
-                SinkLoader.read(root.map("sinks"), framing.type() == Framing.Type.MULTILINE),
+                SinkLoader.read(root.map("sinks"), framing.type() == Framing.Type.MULTILINE, plugins),
                 root.find("dead-letter-retention").map(YamlValue::duration).orElse(null),
-                root.items("tests").stream().map(TestDefinition::read).toList());
+                root.items("tests").stream().map(TestDefinition::read).toList(),
+                root.find("filter")
+                        .map(value -> new PipelineDefinition.Filter(value.location(), value.text()))
+                        .orElse(null),
+                root.find("transform")
+                        .map(value -> TransformDefinition.read(value.map()))
+                        .orElse(null),
+                plugins);
     }
 
     private static Conversion conversionOf(Conversion.Dialect dialect, ParserDefinition parser, Charset charset) {

@@ -1,5 +1,6 @@
 package io.logmill.config;
 
+import io.logmill.api.FormatFactory;
 import io.logmill.config.FileSinkDefinition.Partition;
 import io.logmill.config.FileSinkDefinition.Timestamps;
 import io.logmill.config.KuduSinkDefinition.Create;
@@ -24,13 +25,13 @@ final class SinkLoader {
 
     private SinkLoader() {}
 
-    static List<SinkDefinition> read(YamlMap sinks, boolean expectsLineBreaks) {
+    static List<SinkDefinition> read(YamlMap sinks, boolean expectsLineBreaks, Plugins plugins) {
         return sinks.entries().stream()
-                .map(entry -> readSink(entry, expectsLineBreaks))
+                .map(entry -> readSink(entry, expectsLineBreaks, plugins))
                 .toList();
     }
 
-    private static SinkDefinition readSink(YamlMap.Entry entry, boolean expectsLineBreaks) {
+    private static SinkDefinition readSink(YamlMap.Entry entry, boolean expectsLineBreaks, Plugins plugins) {
         String name = entry.key().matching(PipelineLoader.NAME, PipelineLoader.NAME_RULE);
         if (entry.value().isScalar()) {
             throw entry.value()
@@ -39,13 +40,17 @@ final class SinkLoader {
         YamlMap sink = entry.value().map();
         Location location = entry.key().location();
         return switch (sink.require("type", "files").keyword(Type.class)) {
-            case FILES -> readFiles(name, location, sink, expectsLineBreaks);
+            case FILES -> readFiles(name, location, sink, expectsLineBreaks, plugins);
             case KUDU -> readKudu(name, location, sink);
         };
     }
 
-    private static SinkDefinition readFiles(String name, Location location, YamlMap sink, boolean expectsLineBreaks) {
-        FileSinkDefinition.Format format = sink.keyword("format", FileSinkDefinition.Format.PARQUET);
+    private static SinkDefinition readFiles(
+            String name, Location location, YamlMap sink, boolean expectsLineBreaks, Plugins plugins) {
+        FormatFactory plugin = Plugins.find(sink, "format", plugins.formats(), FileSinkDefinition.Format.builtIn());
+        FileSinkDefinition.Format format = plugin == null
+                ? sink.keyword("format", FileSinkDefinition.Format.PARQUET)
+                : FileSinkDefinition.Format.PLUGIN;
         sink.allowing(keysOf(format).toArray(String[]::new));
         YamlMap roll = sink.map("roll").allowing("size", "age");
         return new FileSinkDefinition(
@@ -66,12 +71,20 @@ final class SinkLoader {
                 roll.find("age").map(YamlValue::duration).orElse(FileSinkDefinition.DEFAULT_ROLL_AGE),
                 sink.find("metastore")
                         .map(value -> MetastoreDefinition.read(value.map()))
-                        .orElse(null));
+                        .orElse(null),
+                sink.find("rollup")
+                        .map(value -> RollupDefinition.read(value.map()))
+                        .orElse(null),
+                format == FileSinkDefinition.Format.TSFILE ? TsFileLayout.read(name, sink) : null,
+                plugin == null ? null : Plugins.create(sink, plugin::create));
     }
 
     private static List<String> keysOf(FileSinkDefinition.Format format) {
         List<String> keys = new ArrayList<>(
-                List.of("type", "path", "format", "compression", "partition-by", "roll", "dead-letters", "metastore"));
+                List.of("type", "path", "format", "compression", "partition-by", "roll", "dead-letters", "rollup"));
+        if (format.isKnownToHive()) {
+            keys.add("metastore");
+        }
         if (format.isDelimited()) {
             keys.addAll(DelimitersLoader.KEYS);
             keys.addAll(List.of("hive-drop-import-delims", "hive-delims-replacement"));
@@ -81,6 +94,8 @@ final class SinkLoader {
                     case PARQUET -> List.of("timestamps");
                     case TEXT, SEQUENCEFILE -> List.of("output-format-string");
                     case BASE64 -> List.of("output-format-string", "signature");
+                    case TSFILE -> TsFileLayout.KEYS;
+                    case PLUGIN -> List.of("options");
                     case ORC, JSONL, RCFILE -> List.<String>of();
                 });
         return keys;
@@ -125,6 +140,11 @@ final class SinkLoader {
     }
 
     private static SinkDefinition readKudu(String name, Location location, YamlMap sink) {
+        sink.find("rollup").ifPresent(rollup -> {
+            throw rollup.location()
+                    .error(
+                            "a Kudu sink cannot have a rollup, because a replay would count rows twice. Put it on a sink of type: files.");
+        });
         sink.allowing(
                 "type",
                 "masters",

@@ -65,7 +65,9 @@ public final class PipelineMetrics {
             patternMatches.add(counter(
                     "logmill.pattern.matches", "Records that a pattern matched", "pattern", Integer.toString(pattern)));
         }
-        for (String column : pipeline.schema().names()) {
+        for (String column : pipeline.countedColumns().stream()
+                .map(counted -> counted.column().name())
+                .toList()) {
             badValues.add(counter("logmill.bad.values", "Values that did not fit their column", "column", column));
         }
         this.invalidText = counter("logmill.invalid.text", "Records with bytes that are not text in their charset");

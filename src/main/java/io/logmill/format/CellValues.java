@@ -2,6 +2,7 @@ package io.logmill.format;
 
 import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
+import io.logmill.api.TableRows;
 import io.logmill.config.Delimiters;
 import io.logmill.parse.DelimitedCells;
 import io.logmill.row.ColumnVector;

@@ -3,6 +3,7 @@ package io.logmill.format;
 import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
 import io.logmill.api.FileFormat;
+import io.logmill.api.TableRows;
 import io.logmill.config.FileSinkDefinition.Compression;
 import io.logmill.config.TextLayout;
 import io.logmill.row.Column;
@@ -10,8 +11,13 @@ import io.logmill.row.Conversion;
 import io.logmill.row.DataType;
 import io.logmill.row.Payload;
 import io.logmill.row.RowBatch;
+import io.logmill.row.Schema;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Formatter;
+import java.util.IllegalFormatException;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What the formats share whose records are delimited text. */
@@ -37,6 +43,22 @@ public abstract class DelimitedFormat implements FileFormat {
 
     protected boolean keepsCarriageReturns() {
         return dialect == Conversion.Dialect.SQOOP;
+    }
+
+    @Override
+    public void validate(Schema schema, List<Integer> stored) {
+        String template = layout.template();
+        try {
+            if (template != null) {
+                new Formatter(Locale.ROOT)
+                        .format(template, Collections.nCopies(stored.size(), "").toArray());
+            }
+        } catch (IllegalFormatException e) {
+            throw new IllegalArgumentException(
+                    "output-format-string does not fit the " + stored.size() + " columns, which it gets as text ("
+                            + e.getMessage() + "). Use %1$s to %" + stored.size() + "$s.",
+                    e);
+        }
     }
 
     @Override

@@ -25,6 +25,10 @@ public final class Ddl {
 
     /** The metastore's name for the table goes before the one given. */
     public static String forHive(String name, FileSinkDefinition sink, Schema schema) {
+        if (!sink.format().isKnownToHive()) {
+            return comment("Hive has no reader for the format of the sink " + sink.name()
+                    + ". load copies its files into a table that it can read.");
+        }
         HiveTable table = HiveTable.of(sink, schema);
         MetastoreDefinition metastore = sink.metastore();
         String tableName =
@@ -34,6 +38,9 @@ public final class Ddl {
                 && sink.timestamps() == FileSinkDefinition.Timestamps.INT64
                 && table.columns().containsValue("TIMESTAMP")) {
             sql.append(comment("Hive 3 reads the times only if the sink has timestamps: int96."));
+        }
+        if (sink.rollup() != null) {
+            sql.append(comment("The rows are partial: a query must group and merge them."));
         }
         if (!sink.text().signature().isEmpty()) {
             sql.append(comment(

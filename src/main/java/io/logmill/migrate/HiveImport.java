@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Translates a Hive table of text into a pipeline that gives the rows which a SELECT gives. */
 public final class HiveImport {
@@ -28,10 +29,35 @@ public final class HiveImport {
     }
 
     private Translation translate() {
+        if (serde.equals("org.apache.iotdb.hive.TsFileSerDe")) {
+            translateTsFile();
+        } else {
+            translateText();
+        }
+        translateLocation();
+        table.leftOut.forEach(what -> out.note(what + " is not carried over."));
+        table.properties.keySet().stream()
+                .filter(key -> !key.matches(BOOKKEEPING))
+                .forEach(key -> out.note("The property " + Excerpt.quote(key) + " is not carried over."));
+        return out.finish();
+    }
+
+    private void translateTsFile() {
+        take("device_id").ifPresent(device -> {
+            out.line("files: {device: " + YamlText.quote(device) + "}");
+            out.note("Only the device " + device + " is read, as by the connector. Remove 'files' to read them all.");
+        });
+        out.note("Every sensor's column is filled. The connector filled only the first.");
+        out.line("parser: {type: json}");
+        translateColumns(column -> column.type().equals("timestamp") ? ", format: epoch-millis" : "");
+        out.line("policies: {missing-column: ignore}");
+    }
+
+    private void translateText() {
         boolean isRegex = serde.matches("org\\.apache\\.hadoop\\.hive\\.(contrib\\.)?serde2\\.RegexSerDe");
         if (!isRegex && !serde.matches("(.*\\.)?(LazySimple|Columnar)SerDe")) {
             throw new ConfigException("The table uses " + Excerpt.of(serde, 200)
-                    + ". Only the two RegexSerDe classes and ROW FORMAT DELIMITED can be imported.");
+                    + ". Only the two RegexSerDe classes, TsFileSerDe and ROW FORMAT DELIMITED can be imported.");
         } else if (!table.storedAs.matches(".*(text|sequencefile|rcfile).*")) {
             throw new ConfigException("The table is stored as " + Excerpt.of(table.storedAs, 200)
                     + ", which holds no text to parse. load reads Parquet and ORC by their columns' names.");
@@ -46,14 +72,8 @@ public final class HiveImport {
         } else {
             translateDelimiters();
         }
-        translateColumns(isRegex);
+        translateColumns(column -> isRegex ? ", from: " + (table.columns.indexOf(column) + 1) : "");
         out.line("policies: {unmatched-row: null-row, bad-column-value: ignore, missing-column: ignore}");
-        translateLocation();
-        table.leftOut.forEach(what -> out.note(what + " is not carried over."));
-        table.properties.keySet().stream()
-                .filter(key -> !key.matches(BOOKKEEPING))
-                .forEach(key -> out.note("The property " + Excerpt.quote(key) + " is not carried over."));
-        return out.finish();
     }
 
     /** Each property is taken once, which leaves those that have no translation. */
@@ -146,12 +166,11 @@ public final class HiveImport {
         return code;
     }
 
-    private void translateColumns(boolean isRegex) {
+    private void translateColumns(Function<CreateTable.Field, String> moreKeys) {
         out.line("columns:");
-        int group = 0;
         for (CreateTable.Field column : table.columns) {
             out.line("  - {name: " + out.columnName(column.name()) + ", type: " + typeOf(column)
-                    + (isRegex ? ", from: " + ++group : "") + "}");
+                    + moreKeys.apply(column) + "}");
         }
         for (CreateTable.Field partition : table.partitions) {
             String type = typeOf(partition);
@@ -194,7 +213,7 @@ public final class HiveImport {
         boolean isReachable =
                 location != null && location.matches("(?i)(hdfs://|file:/|/).*") && !location.contains("${");
         if (location != null && isReachable) {
-            out.note("LOCATION holds the text, so the rows go beside it. Backfill them with: load PIPELINE.yaml "
+            out.note("LOCATION holds the old files, so the rows go beside it. Backfill them with: load PIPELINE.yaml "
                     + location
                     + (location.startsWith("/")
                             ? " (a path without hdfs://HOST:PORT is local, also in the sink)"

@@ -52,32 +52,46 @@ public final class DelimitedRecordEnds implements RecordEnds {
         if (firstBreak < 0 || (enclose == Delimiters.NONE && (isHive || escape == Delimiters.NONE))) {
             return firstBreak;
         }
-        int special = enclosedStops.find(data, start, firstBreak);
         int valuesAcrossLines = 0;
-        for (int at = start; at < limit && special < firstBreak; at++) {
-            int first = DelimitedCells.afterPadding(delimiters, data, at, limit);
-            if (first < limit && enclose != Delimiters.NONE && data[first] == enclose) {
-                at = closingQuote(data, first + 1, limit) + 1;
+        int lineEnd = firstBreak;
+        int plainFrom = start;
+        for (int at = enclosedStops.find(data, start, lineEnd);
+                at < lineEnd;
+                at = enclosedStops.find(data, at, lineEnd)) {
+            if (data[at] == escape) {
+                at += 2;
+                plainFrom = at;
+            } else if (!opensValue(data, start, plainFrom, at)) {
+                at++;
+            } else {
+                at = closingQuote(data, at + 1, limit) + 1;
                 if (at > limit) {
                     return exhausted ? firstBreak : -1;
-                } else if (at > firstBreak
-                        && Bytes.indexOf(data, first, at, lineBreak) >= 0
-                        && ++valuesAcrossLines > MAX_VALUES_ACROSS_LINES) {
-                    return firstBreak;
                 }
                 at = DelimitedCells.afterPadding(delimiters, data, at, limit);
-                if (at < limit && data[at] != delimiters.field() && data[at] != lineBreak && data[at] != '\r') {
+                if ((at > lineEnd && ++valuesAcrossLines > MAX_VALUES_ACROSS_LINES)
+                        || (at < limit
+                                && data[at] != delimiters.field()
+                                && data[at] != lineBreak
+                                && data[at] != '\r')) {
                     return firstBreak;
                 }
             }
-            while (at < limit && data[at] != delimiters.field()) {
-                if (data[at] == lineBreak) {
-                    return at;
-                }
-                at += escape != Delimiters.NONE && data[at] == escape ? 2 : 1;
+            if (at > lineEnd) {
+                int next = at < limit ? Bytes.indexOf(data, at, limit, lineBreak) : -1;
+                lineEnd = next < 0 ? limit : next;
             }
         }
-        return special < firstBreak ? -1 : firstBreak;
+        return lineEnd < limit ? lineEnd : -1;
+    }
+
+    /** Whether only padding lies between an encloser and the start of its field. No escape lies after {@code plainFrom}. */
+    private boolean opensValue(byte[] data, int start, int plainFrom, int encloser) {
+        int at = encloser;
+        while (at > plainFrom && DelimitedCells.afterPadding(delimiters, data, at - 1, at) == at) {
+            at--;
+        }
+        return at == start || (at > plainFrom && data[at - 1] == delimiters.field());
     }
 
     /** Returns the limit if there is none. */

@@ -3,6 +3,7 @@ package io.logmill.parse;
 import static java.util.Objects.requireNonNull;
 
 import io.logmill.api.BatchHandler;
+import io.logmill.api.Parser;
 import io.logmill.api.RecordEnds;
 import io.logmill.config.Framing;
 import io.logmill.config.PipelineDefinition;
@@ -26,7 +27,7 @@ public final class Framer {
     private final MessageReader.Settings settings;
 
     /** Throws {@link ConfigException} if the pattern that starts a record is wrong. */
-    public Framer(PipelineDefinition definition, RecordEnds recordEnds, Set<String> headersInUse, int maxRecordBytes) {
+    public Framer(PipelineDefinition definition, Parser parser, Set<String> headersInUse, int maxRecordBytes) {
         Framing.Multiline multiline = definition.framing().multiline();
         String lineField = definition.envelopeField();
         Set<String> wantedHeaders = new HashSet<>(headersInUse);
@@ -35,11 +36,12 @@ public final class Framer {
         this.recordStart = multiline == null ? null : FieldPattern.compile(multiline.start(), 0);
         this.settings = new MessageReader.Settings(
                 framing.type() == Framing.Type.WHOLE,
-                multiline == null ? recordEnds : RecordEnds.AT_EVERY_LINE,
+                multiline == null ? parser.recordEnds() : RecordEnds.AT_EVERY_LINE,
                 definition.charset(),
                 new Envelopes(
                         lineField, lineField == null && definition.parser().readsJson(), wantedHeaders),
-                maxRecordBytes);
+                maxRecordBytes,
+                parser.readsBinary());
     }
 
     public void frame(List<Message> messages, BatchHandler<RecordBatch> handler) throws IOException {

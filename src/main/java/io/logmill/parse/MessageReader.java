@@ -28,7 +28,13 @@ final class MessageReader implements Closeable {
      *
      * @param whole whether a text is one record
      */
-    record Settings(boolean whole, RecordEnds recordEnds, Charset charset, Envelopes envelopes, int maxRecordBytes) {}
+    record Settings(
+            boolean whole,
+            RecordEnds recordEnds,
+            Charset charset,
+            Envelopes envelopes,
+            int maxRecordBytes,
+            boolean binary) {}
 
     private final Settings settings;
     private final SpillBuffer decoded = new SpillBuffer();
@@ -62,7 +68,8 @@ final class MessageReader implements Closeable {
     }
 
     private Payload beginText(Message message, RecordBuffer records) throws IOException {
-        Charset charset = Objects.requireNonNullElse(message.charset(), settings.charset());
+        Charset charset = settings.binary() ? UTF_8 : Objects.requireNonNullElse(message.charset(), settings.charset());
+        records.keepByteOrderMarks(settings.binary());
         if (charset.equals(UTF_8) || EXTENDS_ASCII.computeIfAbsent(charset, MessageReader::extendsAscii)) {
             records.begin(message, charset, message.part().decoded());
             return message.payload();
@@ -91,7 +98,7 @@ final class MessageReader implements Closeable {
         if (text.size() == 0) {
             records.addDefective(text, RecordBatch.Defect.NO_DATA);
         } else if (settings.whole()) {
-            records.addWhole(Utf8Text.withoutFinalLineBreak(text));
+            records.addWhole(settings.binary() ? text : Utf8Text.withoutFinalLineBreak(text));
         } else {
             records.addLines(
                     text,

@@ -16,6 +16,8 @@ public final class Parsers {
             return new KeyValueParser(pairs);
         } else if (definition instanceof ParserDefinition.Chain chain) {
             return new ChainedParser(chain);
+        } else if (definition instanceof ParserDefinition.Custom custom) {
+            return new GuardedParser(custom.parser());
         }
         return new RegexParser((ParserDefinition.Patterns) definition);
     }

@@ -34,6 +34,7 @@ final class RecordBuffer {
     private RecordBatch.@Nullable Source source;
     private long index;
     private long line;
+    private boolean keepsMarks;
 
     RecordBuffer(long expectedBytes, int maxRecordBytes, BatchHandler<RecordBatch> handler) {
         this.maxRecordBytes = maxRecordBytes;
@@ -55,6 +56,10 @@ final class RecordBuffer {
         source = next;
         index = nextIndex;
         line = nextLine;
+    }
+
+    void keepByteOrderMarks(boolean keep) {
+        keepsMarks = keep;
     }
 
     long nextIndex() {
@@ -172,7 +177,7 @@ final class RecordBuffer {
                 && data[start] == (byte) 0xEF
                 && data[start + 1] == (byte) 0xBB
                 && data[start + 2] == (byte) 0xBF;
-        return marked ? start + 3 : start;
+        return marked && !keepsMarks ? start + 3 : start;
     }
 
     private int count(byte wanted, int start, int end) {

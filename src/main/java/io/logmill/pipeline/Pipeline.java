@@ -1,23 +1,23 @@
 package io.logmill.pipeline;
 
 import io.logmill.api.BatchHandler;
-import io.logmill.api.FieldReference;
 import io.logmill.api.Parser;
-import io.logmill.api.RecordParser;
 import io.logmill.config.ColumnDefinition;
 import io.logmill.config.Metadata;
 import io.logmill.config.PipelineDefinition;
 import io.logmill.config.Policies;
+import io.logmill.config.TransformDefinition;
 import io.logmill.parse.Framer;
 import io.logmill.parse.Parsers;
 import io.logmill.row.Conversion;
 import io.logmill.row.DataType;
 import io.logmill.row.DeadLetter;
-import io.logmill.row.Excerpt;
 import io.logmill.row.Message;
 import io.logmill.row.Reason;
 import io.logmill.row.RecordBatch;
 import io.logmill.row.Schema;
+import io.logmill.transform.Script;
+import io.logmill.transform.WireFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,8 +25,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled pipeline. It is immutable, and any number of threads may run it at once. */
 public final class Pipeline {
@@ -34,80 +34,53 @@ public final class Pipeline {
     private final Parser parser;
     private final Framer framer;
     private final int maxRecordBytes;
-    private final List<ColumnDefinition> columns;
-    private final Schema schema;
-    private final List<FieldReference> fields = new ArrayList<>();
-    private final int[][] fieldsOfColumn;
-    private final Supplier<RecordParser> recordParsers;
+    private final RowPlan parsed;
+    private final RowPlan stored;
+    private final @Nullable Script script;
     private final List<String> warnings = new ArrayList<>();
     private final Set<String> headersInUse = new HashSet<>();
 
     /**
      * Compiles a definition.
      *
-     * @param columns the definition's own or a table's; empty to take each of the parser's fields as a string
+     * @param columns for the sinks, the definition's own or a table's; empty to take each of the parser's fields as a string
      * @throws ConfigException if a pattern is wrong or nothing feeds a column
      */
     public Pipeline(PipelineDefinition definition, List<ColumnDefinition> columns, int maxRecordBytes) {
+        this(definition, definition.transform() == null ? columns : definition.columns(), columns, maxRecordBytes);
+    }
+
+    private Pipeline(
+            PipelineDefinition definition,
+            List<ColumnDefinition> columns,
+            List<ColumnDefinition> printed,
+            int maxRecordBytes) {
+        TransformDefinition transform = definition.transform();
         this.definition = definition;
         this.parser = Parsers.create(definition.parser());
-
         this.maxRecordBytes = maxRecordBytes;
-        this.columns = columns.isEmpty() ? DefaultColumns.of(definition, parser) : List.copyOf(columns);
-        this.schema =
-                new Schema(this.columns.stream().map(ColumnDefinition::column).toList());
-        this.fieldsOfColumn = new int[schema.size()][];
-        int position = 0;
-        for (int i = 0; i < schema.size(); i++) {
-            ColumnDefinition column = this.columns.get(i);
-            Metadata metadata = column.metadata();
-            fieldsOfColumn[i] = metadata == null ? bind(column, ++position) : new int[0];
-            if (metadata != null && metadata.kind() == Metadata.Kind.HEADER) {
-                headersInUse.add(metadata.header());
-            }
-        }
+        this.parsed =
+                new RowPlan(definition, parser, columns.isEmpty() ? DefaultColumns.of(definition, parser) : columns, 0);
+        this.stored = transform == null
+                ? parsed
+                : new RowPlan(
+                        definition.forScriptOutput(),
+                        new WireFormat(),
+                        printed,
+                        parsed.schema().size());
+        this.script = transform == null ? null : new Script(definition.name(), transform);
+        countedColumns().stream()
+                .map(ColumnDefinition::metadata)
+                .filter(metadata -> metadata != null && metadata.kind() == Metadata.Kind.HEADER)
+                .forEach(metadata -> headersInUse.add(metadata.header()));
+        warnings.addAll(parsed.warnings());
         definition.fileSinks().forEach(sink -> warnings.addAll(sink.warnings()));
-        this.recordParsers = parser.bind(fields);
-        this.framer = new Framer(definition, parser.recordEnds(), headersInUse, maxRecordBytes);
+        this.framer = new Framer(definition, parser, headersInUse, maxRecordBytes);
     }
 
-    /** Returns the places of the column's fields; none if nothing feeds it and the policy allows that. */
-    private int[] bind(ColumnDefinition column, int position) {
-        List<FieldReference> wanted = column.fields().stream()
-                .map(name -> new FieldReference(
-                        name,
-                        column.from().isEmpty() ? position : 0,
-                        column.column().type().isText()))
-                .toList();
-        for (FieldReference field : wanted) {
-            if (!parser.maySupply(field)) {
-                reportUnfed(column, field);
-                return new int[0];
-            }
-        }
-        fields.addAll(wanted);
-        return IntStream.range(fields.size() - wanted.size(), fields.size()).toArray();
-    }
-
-    private void reportUnfed(ColumnDefinition column, FieldReference field) {
-        String name = column.column().name();
-        String problem = "nothing feeds the column '" + name + "': the parser has no field "
-                + Excerpt.quote(field.name())
-                + (parser.fieldNames().isEmpty() ? "" : ", only " + String.join(", ", parser.fieldNames())) + ". ";
-        if (column.column().required()) {
-            throw column.location()
-                    .error(problem + "It is required or part of a Kudu key, so add a group for it or set its 'from'.");
-        }
-        Policies.Action policy = definition.policies().missingColumn();
-        if (policy == Policies.Action.REJECT) {
-            throw column.location()
-                    .error(
-                            problem
-                                    + "Add a group for it, set its 'from', or leave it unset with policies: {missing-column: warn}.");
-        }
-        if (policy == Policies.Action.WARN) {
-            warnings.add(column.location() + ": " + problem + "It stays unset.");
-        }
+    /** The same rows for the sinks, from other input. */
+    public Pipeline reading(PipelineDefinition other, List<ColumnDefinition> columns) {
+        return new Pipeline(other, columns, columns(), maxRecordBytes);
     }
 
     /**
@@ -118,6 +91,7 @@ public final class Pipeline {
     public Tally process(List<Message> messages, BatchHandler<ParsedBatch> handler) throws IOException {
         RecordProcessor processor = new RecordProcessor(this, handler);
         framer.frame(messages, processor);
+        processor.flush();
         return processor.tally();
     }
 
@@ -144,19 +118,22 @@ public final class Pipeline {
 
     /** The same pipeline, refusing the records that are longer than this too. */
     public Pipeline withRecordLimit(int bytes) {
-        return bytes >= maxRecordBytes ? this : new Pipeline(definition, columns, bytes);
+        return bytes >= maxRecordBytes ? this : new Pipeline(definition, parsedColumns(), columns(), bytes);
     }
 
     /**
      * Writes an offset that became known after parsing into the batch's {@code meta.offset} columns.
      *
-     * @return false if one of them has a type other than int64, so that the message must be parsed again
+     * @return false if one of them has a type other than int64 or may have been computed with, so that the message must be parsed again
      */
     public boolean fillOffset(ParsedBatch batch, long offset) {
+        List<ColumnDefinition> columns = countedColumns();
         for (int i = 0; i < columns.size(); i++) {
             Metadata metadata = columns.get(i).metadata();
             if (metadata != null && metadata.kind() == Metadata.Kind.OFFSET) {
-                if (schema.column(i).type().kind() != DataType.Kind.INT64) {
+                if (columns.get(i).column().type().kind() != DataType.Kind.INT64
+                        || script != null
+                        || parsed.hasExpressions()) {
                     return false;
                 }
                 batch.rows().vector(i).fill(offset);
@@ -173,12 +150,25 @@ public final class Pipeline {
         return definition;
     }
 
+    /** Of the rows that the sinks get. */
     public Schema schema() {
-        return schema;
+        return stored.schema();
     }
 
     public List<ColumnDefinition> columns() {
-        return columns;
+        return stored.columns();
+    }
+
+    /** The columns before a script, if there is one. */
+    public List<ColumnDefinition> parsedColumns() {
+        return parsed.columns();
+    }
+
+    /** Those whose bad values a {@link Tally} counts, in its order. */
+    public List<ColumnDefinition> countedColumns() {
+        return script == null
+                ? columns()
+                : Stream.concat(parsedColumns().stream(), columns().stream()).toList();
     }
 
     public int patternCount() {
@@ -208,26 +198,20 @@ public final class Pipeline {
     /** The tools that the dialects follow skip no line. */
     boolean takesBlank(int length) {
         return definition.conversion().dialect() != Conversion.Dialect.LOGMILL
-                || parser.takesBlank(length, fields.size());
+                || parser.readsBinary()
+                || parser.takesBlank(length, parsed.fieldCount());
     }
 
-    Parser parser() {
-        return parser;
+    RowPlan plan() {
+        return parsed;
     }
 
-    List<FieldReference> fields() {
-        return fields;
+    @Nullable
+    ScriptStage openScript(Tally tally, BatchHandler<ParsedBatch> handler) {
+        return script == null ? null : new ScriptStage(script, stored, tally, handler);
     }
 
-    int[] fieldsOfColumn(int column) {
-        return fieldsOfColumn[column];
-    }
-
-    RecordParser openParser() {
-        return recordParsers.get();
-    }
-
-    public int maxRecordBytes() {
+    int maxRecordBytes() {
         return maxRecordBytes;
     }
 }

@@ -27,7 +27,9 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
     private final BatchHandler<ParsedBatch> handler;
     private final RecordParser parser;
     private final Fields fields;
-    private final RecordText text = new RecordText();
+    private final RecordText text;
+    private final boolean isBinary;
+    private final @Nullable ScriptStage script;
     private final Tally tally;
     private final RowFiller filler;
     private @Nullable Origin currentMessage;
@@ -35,10 +37,22 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
     RecordProcessor(Pipeline pipeline, BatchHandler<ParsedBatch> handler) {
         this.pipeline = pipeline;
         this.handler = handler;
-        this.parser = pipeline.openParser();
-        this.fields = new Fields(pipeline.fields().size());
-        this.tally = new Tally(pipeline.patternCount(), pipeline.schema().size());
-        this.filler = new RowFiller(pipeline, parser, fields, text, tally);
+        RowPlan plan = pipeline.plan();
+        this.parser = plan.openParser();
+        this.fields = new Fields(plan.fieldCount());
+        this.isBinary = plan.parser().readsBinary();
+        this.text = new RecordText(!isBinary);
+        this.tally =
+                new Tally(pipeline.patternCount(), pipeline.countedColumns().size());
+        this.filler = new RowFiller(plan, parser, fields, text, tally);
+        this.script = pipeline.openScript(tally, handler);
+    }
+
+    /** Hands over what still waits for the script. */
+    public void flush() throws IOException {
+        if (script != null) {
+            script.flush();
+        }
     }
 
     public Tally tally() {
@@ -49,7 +63,7 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
     public void accept(RecordBatch records) throws IOException {
         int record = 0;
         while (record < records.size()) {
-            RowBatch rows = new RowBatch(pipeline.schema(), records, records.size() - record);
+            RowBatch rows = new RowBatch(pipeline.plan().schema(), records, records.size() - record);
             List<DeadLetter> deadLetters = new ArrayList<>();
             long byteLimit = filler.bytesWritten() + BATCH_ROW_BYTES;
             String header;
@@ -111,7 +125,7 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
             tally.count(Outcome.SKIPPED, 0);
             return null;
         }
-        if (!text.load(records, record)) {
+        if (!text.load(records, record) && !isBinary) {
             tally.countInvalidText();
             if (pipeline.definition().invalidText() == PipelineDefinition.InvalidText.REJECT) {
                 return new Refusal(
@@ -121,7 +135,10 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
                         null);
             }
         }
-        return switch (parser.parse(text.bytes(), text.start(), text.end(), fields)) {
+        Result result = isBinary
+                ? parser.parse(records.data(), records.start(record), records.end(record), fields)
+                : parser.parse(text.bytes(), text.start(), text.end(), fields);
+        return switch (result) {
             case ROW -> addRows(rows, record);
             case NONE -> handleUnmatched(rows, record);
             case LIMIT -> new Refusal(Reason.MATCH_LIMIT, parser.explain(), null);
@@ -132,7 +149,8 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
         };
     }
 
-    private @Nullable Refusal addRows(RowBatch rows, int record) {
+    private @Nullable Refusal addRows(RowBatch rows, int record) throws IOException {
+        int firstRow = rows.size();
         tally.countMatch(parser.matchedPattern());
         long byteLimit = filler.bytesWritten() + RECORD_ROW_BYTES;
         int matches = 0;
@@ -153,11 +171,23 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
         if (result == Result.LIMIT) {
             return new Refusal(Reason.MATCH_LIMIT, parser.explain(), null);
         }
-        tally.count(Outcome.MATCHED, matches);
+        count(Outcome.MATCHED, rows, firstRow, record);
         return null;
     }
 
-    private @Nullable Refusal handleUnmatched(RowBatch rows, int record) {
+    /** With a script, the outcome is not known until that has run. */
+    private void count(Outcome outcome, RowBatch rows, int firstRow, int record) throws IOException {
+        if (rows.size() == firstRow) {
+            tally.count(Outcome.SKIPPED, 0);
+        } else if (script == null) {
+            tally.count(outcome, rows.size() - firstRow);
+        } else {
+            script.take(rows, record, parser.headerLine(), outcome);
+        }
+    }
+
+    private @Nullable Refusal handleUnmatched(RowBatch rows, int record) throws IOException {
+        int firstRow = rows.size();
         return switch (pipeline.definition().policies().unmatchedRow()) {
             case REJECT, WARN -> new Refusal(Reason.UNMATCHED_ROW, parser.explain() + text.hint(), null);
             case IGNORE -> {
@@ -167,7 +197,7 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
             case NULL_ROW -> {
                 Refusal refusal = filler.addNullRow(rows, record);
                 if (refusal == null) {
-                    tally.count(Outcome.UNMATCHED, 1);
+                    count(Outcome.UNMATCHED, rows, firstRow, record);
                 }
                 yield refusal;
             }

@@ -15,6 +15,12 @@ final class RecordText {
     private @Nullable RecordBatch checked;
     private boolean isAllAscii;
 
+    private final boolean givesHints;
+
+    RecordText(boolean givesHints) {
+        this.givesHints = givesHints;
+    }
+
     /** Loads a record, with U+FFFD for whatever is invalid; returns whether all of it was valid. */
     boolean load(RecordBatch records, int record) throws IOException {
         if (bytes != records.data()) {
@@ -58,6 +64,9 @@ final class RecordText {
 
     /** A likely cause, outside the pattern, for the record not fitting; empty if there is none. */
     String hint() {
+        if (!givesHints) {
+            return "";
+        }
         if (Bytes.indexOf(bytes, start, end, (byte) 0) >= 0) {
             return "; it holds NUL bytes, so it may be UTF-16 (set charset) or compressed";
         }

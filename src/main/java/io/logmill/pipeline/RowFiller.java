@@ -19,11 +19,15 @@ import io.logmill.row.Reason;
 import io.logmill.row.RecordBatch;
 import io.logmill.row.RowBatch;
 import io.logmill.row.ValueConverter;
+import io.logmill.transform.Expression;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,8 @@ final class RowFiller {
     private final Fields fields;
     private final RecordText text;
     private final Tally tally;
+    private final RowPlan.@Nullable Formula filter;
+    private final Target[] beforeFilter;
     private final Target[] targets;
     private final Unescaper unescaper = new Unescaper();
     private byte[] joined = new byte[0];
@@ -46,6 +52,8 @@ final class RowFiller {
 
     private static final class Target {
         final int index;
+        final int counter;
+        final RowPlan.@Nullable Formula formula;
         final int[] fields;
         /** The one field that the column reads, or -1. */
         final int onlyField;
@@ -60,20 +68,23 @@ final class RowFiller {
         final ValueConverter converter;
         final byte[][] nullTokens;
 
-        Target(Pipeline pipeline, int index, LongSupplier receivedMicros) {
-            ColumnDefinition definition = pipeline.columns().get(index);
+        Target(RowPlan plan, int index, LongSupplier receivedMicros) {
+            this.counter = plan.counterOf(index);
+            this.formula = plan.formulaOf(index);
+            ColumnDefinition definition = plan.columns().get(index);
             this.index = index;
-            this.fields = pipeline.fieldsOfColumn(index);
+            this.fields = plan.fieldsOfColumn(index);
             this.unescape = definition.unescape();
             this.column = definition.column();
             this.metadata = definition.metadata();
             this.zone = definition.timeFormat().zone();
-            Conversion conversion =
-                    metadata == null ? pipeline.definition().conversion() : Conversion.ofStored(Conversion.Binary.TEXT);
+            Conversion conversion = definition.readsFields()
+                    ? plan.definition().conversion()
+                    : Conversion.ofStored(Conversion.Binary.TEXT);
             this.converter = conversion.converter(column.type(), definition.timeFormat(), receivedMicros);
             this.readsAbsentAsEmpty = conversion.readsAbsentAsEmpty(column.type());
             List<String> tokens = new ArrayList<>(definition.nullIf());
-            if (pipeline.parser().readsEmptyAsNull()
+            if (plan.parser().readsEmptyAsNull()
                     && !column.type().isText()
                     && column.type().kind() != DataType.Kind.BINARY) {
                 tokens.add("");
@@ -85,14 +96,16 @@ final class RowFiller {
         }
     }
 
-    RowFiller(Pipeline pipeline, RecordParser parser, Fields fields, RecordText text, Tally tally) {
-        this.policies = pipeline.definition().policies();
+    RowFiller(RowPlan plan, RecordParser parser, Fields fields, RecordText text, Tally tally) {
+        this.policies = plan.definition().policies();
         this.parser = parser;
         this.fields = fields;
         this.text = text;
         this.tally = tally;
-        this.targets = new Target[pipeline.schema().size()];
-        Arrays.setAll(targets, index -> new Target(pipeline, index, () -> receivedMicros));
+        this.filter = plan.filter();
+        IntFunction<Target> target = index -> new Target(plan, index, () -> receivedMicros);
+        this.beforeFilter = plan.fillingOrder(true).mapToObj(target).toArray(Target[]::new);
+        this.targets = plan.fillingOrder(false).mapToObj(target).toArray(Target[]::new);
     }
 
     /** About how much memory all rows so far have taken. */
@@ -100,11 +113,40 @@ final class RowFiller {
         return bytesWritten;
     }
 
-    /** Adds a row, or leaves it half done and says why the record is refused. */
+    /** Adds a row unless the filter drops it, or leaves it half done and says why the record is refused. */
     @Nullable
     Refusal addRow(RowBatch rows, int record, int match) {
         receivedMicros = rows.records().source(record).origin().receivedMicros();
-        for (Target target : targets) {
+        Refusal refusal = filter == null ? null : fill(beforeFilter, rows, record, match);
+        if (refusal == null && filter != null) {
+            try {
+                if (!Boolean.TRUE.equals(filter.evaluate(rows, fields))) {
+                    rows.truncate(rows.size());
+                    return null;
+                }
+            } catch (Expression.FailedException e) {
+                refusal = filterFailed(rows, record, "the filter failed: " + e.getMessage());
+            }
+        }
+        refusal = refusal == null ? fill(targets, rows, record, match) : refusal;
+        if (refusal == null) {
+            bytesWritten += (long) VALUE_BYTES * (beforeFilter.length + targets.length);
+            rows.endRow(record, match);
+        }
+        return refusal;
+    }
+
+    private @Nullable Refusal filterFailed(RowBatch rows, int record, String message) {
+        if (policies.badColumnValue() == Policies.Action.WARN) {
+            tally.warn(rows.records().line(record), message);
+        }
+        return policies.badColumnValue() == Policies.Action.REJECT
+                ? new Refusal(Reason.BAD_COLUMN_VALUE, message, null)
+                : null;
+    }
+
+    private @Nullable Refusal fill(Target[] some, RowBatch rows, int record, int match) {
+        for (Target target : some) {
             Refusal refusal = null;
             if (target.onlyField < 0 || !fields.hasText(target.onlyField)) {
                 refusal = target.metadata == null
@@ -127,8 +169,6 @@ final class RowFiller {
                 return refusal;
             }
         }
-        bytesWritten += (long) VALUE_BYTES * targets.length;
-        rows.endRow(record, match);
         return null;
     }
 
@@ -147,6 +187,9 @@ final class RowFiller {
     }
 
     private @Nullable Refusal addField(Target target, RowBatch rows, int record) {
+        if (target.formula != null) {
+            return addComputed(target, target.formula, rows, record);
+        }
         if (target.fields.length == 0) {
             rows.vector(target.index).appendUnset();
             return null;
@@ -163,6 +206,34 @@ final class RowFiller {
             }
         }
         return addJoined(target, rows, record);
+    }
+
+    private @Nullable Refusal addComputed(Target target, RowPlan.Formula formula, RowBatch rows, int record) {
+        for (int field : formula.fields().values()) {
+            if (fields.isMissing(field) && policies.missingColumn() == Policies.Action.REJECT) {
+                return misfit(
+                        target,
+                        rows,
+                        record,
+                        policies.missingColumn(),
+                        Reason.MISSING_COLUMN,
+                        parser.explainMissing(field));
+            }
+        }
+        try {
+            Object value = formula.evaluate(rows, fields);
+            return value instanceof byte[] bytes
+                    ? addText(target, rows, record, bytes, 0, bytes.length)
+                    : addString(
+                            target,
+                            rows,
+                            record,
+                            value instanceof BigDecimal decimal
+                                    ? decimal.toPlainString()
+                                    : Objects.toString(value, null));
+        } catch (Expression.FailedException e) {
+            return badValue(target, rows, record, String.valueOf(e.getMessage()));
+        }
     }
 
     private @Nullable Refusal addJoined(Target target, RowBatch rows, int record) {
@@ -263,7 +334,7 @@ final class RowFiller {
     }
 
     private @Nullable Refusal badValue(Target target, RowBatch rows, int record, String problem) {
-        tally.countBadValue(target.index);
+        tally.countBadValue(target.counter);
         return misfit(target, rows, record, policies.badColumnValue(), Reason.BAD_COLUMN_VALUE, problem);
     }
 

@@ -50,6 +50,10 @@ public final class Tally {
         }
     }
 
+    void countRows(int made) {
+        rows += made;
+    }
+
     void countMatch(int pattern) {
         patternMatches[pattern]++;
     }

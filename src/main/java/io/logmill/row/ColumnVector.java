@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Base64;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one column in a batch. One thread appends; once the batch is handed on, any thread may read.
@@ -107,6 +110,26 @@ public final class ColumnVector {
         }
     }
 
+    /** Appends null, or a value of the kind that {@link #getObject} returns. A column of numbers takes any number that it can hold. */
+    public void appendObject(@Nullable Object value) {
+        if (value == null) {
+            appendNull();
+            return;
+        }
+        switch (type.kind()) {
+            case BOOL -> appendLong((Boolean) value ? 1 : 0);
+            case INT8, INT16, INT32, INT64 -> appendLong(((Number) value).longValue());
+            case FLOAT -> appendLong(Float.floatToIntBits(((Number) value).floatValue()));
+            case DOUBLE -> appendLong(Double.doubleToLongBits(((Number) value).doubleValue()));
+            case DECIMAL ->
+                appendDecimal(new BigDecimal(value.toString()).setScale(type.scale(), RoundingMode.UNNECESSARY));
+            case STRING, VARCHAR -> appendBytes(((String) value).getBytes(UTF_8));
+            case BINARY -> appendBytes((byte[]) value);
+            case DATE -> appendLong(((LocalDate) value).toEpochDay());
+            case TIMESTAMP -> appendLong(Micros.of((Instant) value));
+        }
+    }
+
     public void appendNull() {
         appendAbsent(NULL);
     }
@@ -185,6 +208,26 @@ public final class ColumnVector {
 
     public byte[] copyBytes(int row) {
         return Arrays.copyOfRange(bytes, start(row), start(row) + length(row));
+    }
+
+    /** Null, or a Boolean, Byte, Short, Integer, Long, Float, Double, BigDecimal, String, byte[], LocalDate or Instant. */
+    public @Nullable Object getObject(int row) {
+        return !hasValue(row)
+                ? null
+                : switch (type.kind()) {
+                    case BOOL -> Boolean.valueOf(longs[row] != 0);
+                    case INT8 -> Byte.valueOf((byte) longs[row]);
+                    case INT16 -> Short.valueOf((short) longs[row]);
+                    case INT32 -> Integer.valueOf((int) longs[row]);
+                    case INT64 -> Long.valueOf(longs[row]);
+                    case FLOAT -> Float.valueOf(getFloat(row));
+                    case DOUBLE -> Double.valueOf(getDouble(row));
+                    case DECIMAL -> getDecimal(row);
+                    case STRING, VARCHAR -> toText(row);
+                    case BINARY -> copyBytes(row);
+                    case DATE -> LocalDate.ofEpochDay(longs[row]);
+                    case TIMESTAMP -> Micros.toInstant(longs[row]);
+                };
     }
 
     /** A present value as text: times as {@link Instant} and {@link LocalDate} print, binary as Base64. */

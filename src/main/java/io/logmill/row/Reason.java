@@ -11,7 +11,8 @@ public enum Reason {
     MATCH_LIMIT,
     INVALID_ENCODING,
     BAD_ENVELOPE,
-    SINK_REJECTED;
+    SINK_REJECTED,
+    TRANSFORM_FAILED;
 
     private final String code = name().toLowerCase(Locale.ROOT);
 

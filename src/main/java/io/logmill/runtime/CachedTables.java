@@ -36,7 +36,7 @@ final class CachedTables implements PipelineCompiler.Tables {
             shape = KuduConnection.lookUp(sink);
         } catch (IOException unreachable) {
             // A pipeline with columns of its own can do without, and must not fail on a copy that is out of date.
-            TableShape cached = definition.columns().isEmpty() ? read(file) : null;
+            TableShape cached = definition.storedColumns().isEmpty() ? read(file) : null;
             if (cached == null || !cached.table().equals(sink.table())) {
                 throw unreachable;
             }

@@ -3,15 +3,18 @@ package io.logmill.runtime;
 import io.logmill.config.ColumnDefinition;
 import io.logmill.config.FileSinkDefinition;
 import io.logmill.config.HiveTable;
+import io.logmill.config.RollupDefinition;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.row.Column;
 import io.logmill.row.DataType;
 import io.logmill.row.Schema;
+import io.logmill.sink.files.StoredColumns;
 import io.logmill.storage.Folder;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /** Refuses an edit after which a table's new files could not be read together with its old ones. */
 final class Compatibility {
@@ -26,23 +29,29 @@ final class Compatibility {
                     String remedy = ", which does not fit the files already in " + table
                             + ". Undo that, or give the sink a new path.";
                     checkLayout(before, after, remedy);
-                    checkColumns(running.schema(), edited.columns(), remedy);
-                    List<String> names = List.copyOf(
-                            HiveTable.of(before, running.schema()).columns().keySet());
+                    Schema earlier = StoredColumns.of(before, running).schema();
+                    Schema later = StoredColumns.of(after, edited).schema();
+                    checkColumns(
+                            earlier,
+                            after.rollup() == null
+                                    ? edited.columns()
+                                    : later.columns().stream()
+                                            .map(column -> ColumnDefinition.plain(after.location(), column))
+                                            .toList(),
+                            remedy);
                     if (after.format().isDelimited()
-                            && Collections.indexOfSubList(
-                                            List.copyOf(HiveTable.of(after, edited.schema())
-                                                    .columns()
-                                                    .keySet()),
-                                            names)
-                                    != 0) {
+                            && Collections.indexOfSubList(positions(after, later), positions(before, earlier)) != 0) {
                         throw after.location()
-                                .error("this format knows columns by position, and they no longer begin with " + names
-                                        + remedy);
+                                .error("this format knows columns by position, and they no longer begin with "
+                                        + positions(before, earlier) + remedy);
                     }
                 }
             }
         }
+    }
+
+    private static List<String> positions(FileSinkDefinition sink, Schema schema) {
+        return List.copyOf(HiveTable.of(sink, schema).columns().keySet());
     }
 
     private static void checkLayout(FileSinkDefinition before, FileSinkDefinition after, String remedy) {
@@ -52,9 +61,15 @@ final class Compatibility {
                             + remedy);
         }
         if (before.format() != after.format()
+                || !Objects.equals(before.tsfile(), after.tsfile())
                 || !before.text().delimiters().equals(after.text().delimiters())
                 || !before.text().signature().equals(after.text().signature())) {
             throw after.location().error("the format or its delimiters change" + remedy);
+        }
+        RollupDefinition earlier = before.rollup();
+        RollupDefinition later = after.rollup();
+        if (earlier == null ? later != null : later == null || !later.continues(earlier)) {
+            throw after.location().error("the rollup changes by more than a new aggregate" + remedy);
         }
         if (before.timestamps() != after.timestamps()) {
             throw after.location()

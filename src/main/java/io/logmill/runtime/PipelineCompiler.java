@@ -54,7 +54,7 @@ public final class PipelineCompiler {
             } catch (IOException e) {
                 problem = Failures.describe(e);
             }
-            if (definition.columns().isEmpty() && sink.equals(kuduSinks.get(0))) {
+            if (definition.storedColumns().isEmpty() && sink.equals(kuduSinks.get(0))) {
                 unknownColumns = problem;
             }
         }
@@ -67,7 +67,7 @@ public final class PipelineCompiler {
 
     /** Throws {@link ConfigException} if the pipeline fits neither its parser nor its tables. */
     public Pipeline compile() {
-        List<ColumnDefinition> columns = definition.columns();
+        List<ColumnDefinition> columns = definition.storedColumns();
         TableShape first = kuduSinks.isEmpty() ? null : shapes.get(kuduSinks.get(0));
         if (columns.isEmpty()) {
             columns = first == null

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.logmill.config.ConfigException;
 import io.logmill.config.PipelineDefinition;
 import io.logmill.config.PipelineLoader;
+import io.logmill.config.Plugins;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +36,10 @@ public record PipelineFile(
                 first.path() + " and " + second.path() + " are the same pipeline. Remove or rename one.");
     }
 
-    PipelineDefinition load() {
+    PipelineDefinition load(Plugins plugins) {
         if (problem != null) {
             throw new ConfigException(problem);
         }
-        return PipelineLoader.load(path, bytes.getBytes(ISO_8859_1));
+        return PipelineLoader.load(path, bytes.getBytes(ISO_8859_1), plugins);
     }
 }

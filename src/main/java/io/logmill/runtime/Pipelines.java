@@ -50,7 +50,7 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
         this.resources = resources;
         this.lastScan = files.read();
         // Mistakes in the files are found before anything is written.
-        lastScan.values().forEach(PipelineFile::load);
+        lastScan.values().forEach(file -> file.load(resources.plugins()));
         this.lock = new DataFolderLock(resources.dataFolder());
         try {
             for (Map.Entry<String, PipelineFile> file : lastScan.entrySet()) {
@@ -120,7 +120,7 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
         if (host != null) {
             host.versions().offer(file);
         } else if (!PipelineLoader.isValidName(name)) {
-            file.load();
+            file.load(resources.plugins());
         } else if (!stopping.containsKey(name)) {
             add(name, file).start();
         }

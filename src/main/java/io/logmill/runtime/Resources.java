@@ -1,5 +1,6 @@
 package io.logmill.runtime;
 
+import io.logmill.config.Plugins;
 import io.logmill.delivery.Limits;
 import io.logmill.delivery.MemoryBudget;
 import io.logmill.delivery.StreamSource;
@@ -20,18 +21,25 @@ public record Resources(
         Duration drainTimeout,
         MeterRegistry registry,
         StreamSource.Factory kafka,
+        Plugins plugins,
         MemoryBudget writerMemory,
         MemoryBudget handoverMemory,
         KafkaClaims kafkaClaims) {
 
     public Resources(
-            Path dataFolder, Limits limits, Duration drainTimeout, MeterRegistry registry, StreamSource.Factory kafka) {
+            Path dataFolder,
+            Limits limits,
+            Duration drainTimeout,
+            MeterRegistry registry,
+            StreamSource.Factory kafka,
+            Plugins plugins) {
         this(
                 dataFolder,
                 limits,
                 drainTimeout,
                 registry,
                 kafka,
+                plugins,
                 MemoryBudget.shareOfHeap(4),
                 MemoryBudget.shareOfHeap(6),
                 new KafkaClaims());

@@ -105,7 +105,7 @@ final class Versions {
 
     /** Throws {@link IOException} if the columns cannot be known now. */
     private RunningPipeline compile(PipelineFile file) throws IOException {
-        PipelineDefinition definition = file.load();
+        PipelineDefinition definition = file.load(resources.plugins());
         PipelineCompiler compiler = new PipelineCompiler(
                 definition,
                 new CachedTables(resources.dataFolder(), definition),

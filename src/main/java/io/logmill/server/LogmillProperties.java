@@ -15,6 +15,7 @@ import org.springframework.util.unit.DataSize;
 @ConfigurationProperties("logmill")
 record LogmillProperties(
         @Nullable String pipelines,
+        @Nullable String plugins,
         @DefaultValue("data") String dataDir,
         @DefaultValue Sizes limits,
         @DefaultValue("25s") Duration flushTimeout,

@@ -3,6 +3,7 @@ package io.logmill.server;
 import io.logmill.delivery.Limits;
 import io.logmill.runtime.PipelineFiles;
 import io.logmill.runtime.Pipelines;
+import io.logmill.runtime.PluginLoader;
 import io.logmill.runtime.Resources;
 import io.logmill.source.http.OtlpController;
 import io.logmill.source.http.Problems;
@@ -55,6 +56,14 @@ public class LogmillServer {
         PipelineFiles files = folder == null && !Files.exists(DEFAULT_PIPELINES)
                 ? PipelineFiles.builtIn(data)
                 : PipelineFiles.in(folder == null ? DEFAULT_PIPELINES : Path.of(folder));
-        return new Pipelines(files, new Resources(data, limits, properties.drainTimeout(), registry, kafka));
+        return new Pipelines(
+                files,
+                new Resources(
+                        data,
+                        limits,
+                        properties.drainTimeout(),
+                        registry,
+                        kafka,
+                        PluginLoader.load(properties.plugins())));
     }
 }

@@ -3,6 +3,7 @@ package io.logmill.delivery;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.logmill.config.Plugins;
 import io.logmill.sink.files.TableReader;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.Service;
@@ -48,7 +49,7 @@ class StoredFormatsTest {
                     .isEqualTo("café".getBytes(ISO_8859_1));
         }
         List<String> words = new ArrayList<>();
-        new TableReader(null)
+        new TableReader(null, Plugins.NONE)
                 .read(
                         home.resolve("data/tables/kept").toString(),
                         rows -> words.add(rows.vector(1).toText(0)));

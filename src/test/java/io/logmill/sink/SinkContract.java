@@ -67,9 +67,12 @@ public abstract class SinkContract {
 
     protected Pipeline pipeline;
 
+    protected String withSink(String yaml, String keys) {
+        return yaml + "sinks: {it: {" + keys + "}}";
+    }
+
     private Sink sink(String yaml) {
-        pipeline =
-                Parsed.compile(yaml + "sinks: {it: {" + sinkKeys() + ", dead-letters: '" + home.resolve("bad") + "'}}");
+        pipeline = Parsed.compile(withSink(yaml, sinkKeys() + ", dead-letters: '" + home.resolve("bad") + "'"));
         return Sinks.create(pipeline, home, new MemoryBudget(1 << 20)).get(0);
     }
 
@@ -96,7 +99,7 @@ public abstract class SinkContract {
             write(writer, "s", 0, EVERY_TYPE_LINES);
             writer.commit(1);
         }
-        assertThat(read(pipeline.schema().names().toArray(String[]::new)))
+        assertThat(read(Parsed.compile(EVERY_TYPE).schema().names().toArray(String[]::new)))
                 .containsExactlyInAnyOrder(
                         "1|true|127|32767|9223372036854775807|1.5|0.1|999.99|9999999999999999999999999999999999.9999|é/😀|äöü|4142|2025-05-06|2025-05-06T10:00:00.123456Z",
                         "-2147483648|false|-128|-32768|-9223372036854775808|-0.25|-1.0E300|-0.01|-1.0000|x|y|7a|1969-12-31|1969-12-31T23:59:58.500Z",

@@ -7,6 +7,7 @@ import io.logmill.testing.Commands;
 import io.logmill.testing.PackagedService;
 import io.logmill.testing.Peers;
 import io.logmill.testing.Programs;
+import io.logmill.testing.TsFiles;
 import io.logmill.testing.Unchecked;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,6 +78,24 @@ class SparkIT {
         List.of("orc", "int96")
                 .forEach(sink -> script.append("REFRESH TABLE t_" + sink + ";\n" + SELECT + "t_" + sink + ";\n"));
         queried.addAll(List.of("orc by Hive", "int96 by Hive"));
+        Path series = Files.writeString(home.resolve("series.yaml"), """
+        parser: {type: json}
+        columns: [{name: time_stamp, type: timestamp}, device_id, {name: cpu, type: double}, {name: mem, type: int32}]
+        sinks:
+          points: {type: files, path: '%s/points', format: orc, partition-by: [device_id]}
+          sums: {type: files, path: '%<s/sums', rollup: {aggregates: [{name: devices, function: approx_distinct, from: device_id}]}}
+        """.formatted(home));
+        Commands.run(
+                        "load",
+                        series,
+                        TsFiles.writeTree(home.resolve("a.tsfile")),
+                        TsFiles.writeTree(home.resolve("b.tsfile")))
+                .ok();
+        script.append(Commands.run("ddl", series).ok())
+                .append("MSCK REPAIR TABLE series_points;\n")
+                .append(
+                        "SELECT device_id, max(cpu), sum(mem), string(max(time_stamp)) FROM series_points GROUP BY 1;\n")
+                .append("SELECT count(*), hll_sketch_estimate(hll_union_agg(devices)) FROM series_sums;\n");
 
         Programs.run(
                 Map.of("LC_ALL", "C.UTF-8", "SPARK_LOCAL_IP", "127.0.0.1"),
@@ -100,6 +119,10 @@ class SparkIT {
                                 "3||")
                         .map(row -> value.isEmpty() ? row : row + "|" + value))
                 .toList();
+        assertThat(rowsOf(queried.size()))
+                .containsExactlyInAnyOrder(
+                        "root.plant.d1|3.14159|30|1970-01-01 00:00:00.2", "root.plant.d2|0.5|1970-01-01 00:00:00.3");
+        assertThat(rowsOf(queried.size() + 1)).containsExactly("2|2");
         SoftAssertions.assertSoftly(softly -> IntStream.range(0, queried.size())
                 .forEach(query -> softly.assertThat(rowsOf(query))
                         .as(queried.get(query))

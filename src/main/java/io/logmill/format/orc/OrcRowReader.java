@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
+import io.logmill.api.TableRows;
 import io.logmill.format.ChannelInput;
 import io.logmill.format.Codecs;
 import io.logmill.format.ColumnDescription;
-import io.logmill.format.TableRows;
 import io.logmill.row.Column;
 import io.logmill.row.ColumnVector;
 import io.logmill.row.DataType;

@@ -2,8 +2,8 @@ package io.logmill.format.parquet;
 
 import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
+import io.logmill.api.TableRows;
 import io.logmill.format.ColumnDescription;
-import io.logmill.format.TableRows;
 import io.logmill.row.Column;
 import io.logmill.row.ColumnVector;
 import io.logmill.row.DataType;

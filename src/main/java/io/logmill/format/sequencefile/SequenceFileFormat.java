@@ -104,15 +104,6 @@ public final class SequenceFileFormat extends DelimitedFormat {
             return counted.getPos();
         }
 
-        /** Its one block is small, and nothing but the file's end frees that. */
-        @Override
-        public long memoryInBytes() {
-            return 0;
-        }
-
-        @Override
-        public void releaseMemory() {}
-
         @Override
         public void finish() throws IOException {
             file.close();

@@ -15,11 +15,11 @@ import io.logmill.row.DeadLetter;
 import io.logmill.row.Schema;
 import io.logmill.sink.files.metastore.Registrar;
 import io.logmill.storage.Folder;
+import io.logmill.transform.Rollup;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Formatter;
-import java.util.IllegalFormatException;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +31,8 @@ public final class FileSink implements Sink {
     private final FileFormat format;
     private final Partitioning partitioning;
     private final MemoryBudget memory;
+    private final @Nullable Rollup rollup;
+    private final Partitioning ofParsedRows;
     private final @Nullable Registrar registrar;
 
     /**
@@ -41,17 +43,27 @@ public final class FileSink implements Sink {
      * @throws ConfigException if the partitions do not fit the columns
      */
     public FileSink(FileSinkDefinition definition, Folder table, Pipeline pipeline, MemoryBudget memory) {
-        Schema schema = pipeline.schema();
+        StoredColumns stored = StoredColumns.of(definition, pipeline);
+        Schema schema = stored.schema();
         MetastoreDefinition metastore = definition.metastore();
         String ownFolder = definition.deadLetters();
         this.definition = definition;
         this.table = table;
         this.deadLetters = ownFolder == null ? table.resolve("_dead-letters") : Folder.at(ownFolder);
         this.format = Formats.of(definition, pipeline.definition().conversion().dialect());
-        this.partitioning = new Partitioning(definition, schema);
+        this.partitioning = new Partitioning(definition.partitionBy(), schema);
+        this.rollup = stored.rollup();
+        // A folder that is named after a time is never too long.
+        this.ofParsedRows = rollup == null
+                ? partitioning
+                : new Partitioning(
+                        definition.partitionBy().stream()
+                                .filter(level -> level.format() == null)
+                                .toList(),
+                        pipeline.schema());
         this.memory = memory;
         this.registrar = metastore == null ? null : new Registrar(metastore, HiveTable.of(definition, schema), table);
-        checkTemplate();
+        checkColumns(schema);
         String inside = table.location() + "/";
         if ((deadLetters.location() + "/").matches(Pattern.quote(inside) + "([^_.][^/]*/)*")) {
             throw definition
@@ -61,19 +73,16 @@ public final class FileSink implements Sink {
         }
     }
 
-    private void checkTemplate() {
-        String template = definition.text().template();
-        int columns = partitioning.storedColumns().size();
-        try {
-            if (template != null) {
-                new Formatter(Locale.ROOT)
-                        .format(template, Collections.nCopies(columns, "").toArray());
-            }
-        } catch (IllegalFormatException e) {
+    private void checkColumns(Schema schema) {
+        if (partitioning.storedColumns().isEmpty()) {
             throw definition
                     .location()
-                    .error("output-format-string does not fit the " + columns + " columns, which it gets as text ("
-                            + e.getMessage() + "). Use %1$s to %" + columns + "$s.");
+                    .error("every column is a partition, which leaves nothing for the files. Add a column.");
+        }
+        try {
+            format.validate(schema, partitioning.storedColumns());
+        } catch (IllegalArgumentException e) {
+            throw definition.location().error(String.valueOf(e.getMessage()));
         }
     }
 
@@ -103,8 +112,36 @@ public final class FileSink implements Sink {
             // The stream's last owner may have died between a commit and its registration.
             registrar.scan();
         }
+        FileFormat.RowCheck check = format.check(partitioning.storedColumns());
+        if (rollup == null) {
+            return openFiles(staging, new PartitionRouter(partitioning, check, refused));
+        }
+        FileFormat.RowCheck copied = format.check(rollup.copiedColumns());
+        FileFormat.RowCheck screen =
+                (rows, row) -> Optional.ofNullable(copied == null ? null : copied.findMisfit(rows, row))
+                        .orElseGet(() -> rollup.findMisfit(rows, row));
+        return new RollupWriter(
+                rollup,
+                new PartitionRouter(ofParsedRows, screen, refused),
+                openFiles(staging, new PartitionRouter(partitioning, check == null ? null : failing(check), refused)),
+                memory.open());
+    }
+
+    /** A partial row stands for many records, so it cannot become a dead letter. */
+    private static FileFormat.RowCheck failing(FileFormat.RowCheck check) {
+        return (rows, row) -> {
+            FileFormat.Misfit misfit = check.findMisfit(rows, row);
+            if (misfit != null) {
+                throw new UncheckedIOException(
+                        new IOException("The rollup's column " + misfit.column() + ": " + misfit.message()));
+            }
+            return null;
+        };
+    }
+
+    private RowWriter openFiles(StagingArea staging, PartitionRouter router) {
         return new PartitionedWriter(
-                new PartitionRouter(partitioning, format.check(partitioning.storedColumns()), refused),
+                router,
                 folder ->
                         new RollingFile(staging, folder, format, partitioning.storedColumns(), definition.rollBytes()),
                 staging,

@@ -2,7 +2,6 @@ package io.logmill.sink.files;
 
 import static java.util.Objects.requireNonNull;
 
-import io.logmill.config.FileSinkDefinition;
 import io.logmill.config.FileSinkDefinition.Partition;
 import io.logmill.config.Location;
 import io.logmill.row.ColumnVector;
@@ -57,10 +56,10 @@ final class Partitioning {
         }
     }
 
-    Partitioning(FileSinkDefinition sink, Schema schema) {
+    Partitioning(List<Partition> partitions, Schema schema) {
         List<Integer> stored =
                 new ArrayList<>(IntStream.range(0, schema.size()).boxed().toList());
-        for (Partition partition : sink.partitionBy()) {
+        for (Partition partition : partitions) {
             if (levels.stream().anyMatch(level -> level.name().equalsIgnoreCase(partition.name()))) {
                 throw partition
                         .location()
@@ -70,10 +69,7 @@ final class Partitioning {
             // Hive does not allow a partition column in the files as well.
             stored.remove(Integer.valueOf(schema.indexOf(partition.name())));
         }
-        if (stored.isEmpty()) {
-            throw sink.location()
-                    .error("every column is a partition, which leaves nothing for the files. Add a column.");
-        }
+
         this.storedColumns = List.copyOf(stored);
     }
 

@@ -62,6 +62,9 @@ final class RollingFile {
         if (writer != null) {
             writer.releaseMemory();
         }
+        if (memoryInBytes() > 0) {
+            finish();
+        }
     }
 
     void finish() throws IOException {

@@ -5,6 +5,7 @@ import io.logmill.api.DataFile;
 import io.logmill.api.FileFormat;
 import io.logmill.config.FileSinkDefinition;
 import io.logmill.config.PipelineDefinition;
+import io.logmill.config.Plugins;
 import io.logmill.config.TextLayout;
 import io.logmill.format.Formats;
 import io.logmill.format.HivePaths;
@@ -17,26 +18,31 @@ import java.nio.channels.SeekableByteChannel;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a data file, or of every visible file below a table folder. */
 public final class TableReader {
     private final @Nullable Pipeline pipeline;
+    private final Plugins plugins;
 
     /** The pipeline that wrote the files describes those that do not describe themselves. */
-    public TableReader(@Nullable Pipeline pipeline) {
+    public TableReader(@Nullable Pipeline pipeline, Plugins plugins) {
+        this.plugins = plugins;
         this.pipeline = pipeline;
     }
 
     public void read(String location, BatchHandler<RowBatch> handler) throws IOException {
         for (FoundFile found : FoundFile.under(location)) {
             try (SeekableByteChannel channel = found.open()) {
-                if (found.size() > 0) {
+                if (found.size() > 0 && !Formats.holdsNoRows(found.name())) {
                     DataFile file = new DataFile(
                             channel,
                             found.name(),
                             HivePaths.valuesIn(found.folder().location()),
-                            pipeline == null ? null : pipeline.schema());
+                            pipeline == null
+                                    ? null
+                                    : columnsAt(pipeline, found.location()).schema());
                     formatOf(file, found.location()).read(file, handler);
                 }
             } catch (IOException | RuntimeException e) {
@@ -48,8 +54,30 @@ public final class TableReader {
         }
     }
 
+    /** The columns of the sink whose folder holds a location, or else of the only sink, or else of the pipeline. */
+    public static StoredColumns columnsAt(Pipeline pipeline, String location) {
+        List<FileSinkDefinition> sinks = pipeline.definition().fileSinks();
+        return sinks.stream()
+                .filter(sink -> sinks.size() == 1 || holds(sink, location))
+                .findFirst()
+                .map(sink -> StoredColumns.of(sink, pipeline))
+                .orElse(new StoredColumns(pipeline.schema(), null));
+    }
+
+    private static boolean holds(FileSinkDefinition sink, String location) {
+        return (Folder.at(location).location() + "/")
+                .startsWith(Folder.at(sink.path()).location() + "/");
+    }
+
     /** The sink whose folder holds the file has the say, and otherwise the first one of the file's format. */
     private FileFormat formatOf(DataFile file, String location) throws IOException {
+        Optional<FileFormat> plugin = Formats.ofPlugin(
+                file.name(),
+                pipeline == null ? List.of() : pipeline.definition().fileSinks(),
+                plugins);
+        if (plugin.isPresent()) {
+            return plugin.get();
+        }
         FileSinkDefinition.Format detected = Formats.detect(file);
         if (pipeline == null || !detected.isDelimited()) {
             return Formats.withDefaults(detected, TextLayout.HIVE);
@@ -59,8 +87,7 @@ public final class TableReader {
                 .filter(sink -> sink.format() == detected
                         || (detected == FileSinkDefinition.Format.TEXT
                                 && sink.format() == FileSinkDefinition.Format.BASE64))
-                .sorted(Comparator.comparing((FileSinkDefinition sink) ->
-                                !location.startsWith(Folder.at(sink.path()).location() + "/"))
+                .sorted(Comparator.comparing((FileSinkDefinition sink) -> !holds(sink, location))
                         .thenComparing(sink -> sink.format() != detected))
                 .toList();
         return sinks.isEmpty()

@@ -2,6 +2,7 @@ package io.logmill.source.files;
 
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.SinkState;
+import io.logmill.format.Formats;
 import io.logmill.storage.FoundFile;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -34,7 +35,9 @@ public final class Backfill {
         Map<String, FoundFile> files = new LinkedHashMap<>();
         for (String path : paths) {
             for (FoundFile file : FoundFile.under(path)) {
-                files.putIfAbsent(file.identity(), file);
+                if (!Formats.holdsNoRows(file.name())) {
+                    files.putIfAbsent(file.identity(), file);
+                }
             }
         }
         return List.copyOf(files.values());

@@ -2,11 +2,15 @@ package io.logmill.source.files;
 
 import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
+import io.logmill.api.FileFormat;
 import io.logmill.config.FileSinkDefinition;
+import io.logmill.config.FileSinkDefinition.Compression;
+import io.logmill.config.PipelineDefinition;
 import io.logmill.config.TextLayout;
 import io.logmill.delivery.Closing;
 import io.logmill.format.Formats;
 import io.logmill.format.HivePaths;
+import io.logmill.format.tsfile.TsFileFormat;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.row.Origin;
 import io.logmill.row.RecordBatch;
@@ -14,6 +18,7 @@ import io.logmill.storage.FoundFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
+import java.util.Optional;
 
 /** The records of one file, whatever its format, and the pipeline that suits them. */
 interface FileContent extends Closeable {
@@ -35,6 +40,14 @@ interface FileContent extends Closeable {
             DataFile file = new DataFile(
                     channel, found.name(), HivePaths.valuesIn(found.folder().location()), null);
             Pipeline pipeline = pipelines.forFolders(file.partition().keySet());
+            PipelineDefinition definition = pipeline.definition();
+            Optional<FileFormat> plugin = Formats.ofPlugin(file.name(), definition.fileSinks(), definition.plugins());
+            if (plugin.isPresent()) {
+                return new PackedContent(
+                        new DataFile(channel, file.name(), file.partition(), pipeline.schema()),
+                        plugin.get(),
+                        pipeline);
+            }
             FileSinkDefinition.Format format = Formats.detect(file);
             if (format == FileSinkDefinition.Format.TEXT
                     && pipeline.definition().files().base64Signature() != null) {
@@ -42,6 +55,12 @@ interface FileContent extends Closeable {
             }
             return switch (format) {
                 case TEXT, JSONL -> new TextContent(file, format == FileSinkDefinition.Format.JSONL, pipeline);
+                case TSFILE ->
+                    new PackedContent(
+                            file,
+                            new TsFileFormat(
+                                    null, Compression.NONE, definition.files().device()),
+                            pipeline);
                 default ->
                     new PackedContent(
                             file, Formats.withDefaults(format, TextLayout.ofInput(pipeline.definition())), pipeline);

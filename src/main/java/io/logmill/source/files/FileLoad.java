@@ -140,6 +140,7 @@ final class FileLoad {
         // A header gives later records their meaning, so such a parser must see all that came before.
         if (!receiving.isEmpty() || pipeline.definition().parser().hasHeader()) {
             processor.accept(records);
+            processor.flush();
         }
         if (receiving.isEmpty()) {
             loadedBefore += records.size();

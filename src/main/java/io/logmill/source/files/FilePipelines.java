@@ -60,7 +60,7 @@ public final class FilePipelines {
             columns.replaceAll(column -> {
                 String name = lowerCase(column.column().name());
                 return column.from().isEmpty()
-                                && column.metadata() == null
+                                && column.readsFields()
                                 && folders.contains(name)
                                 && !groups.contains(name)
                         ? column.readingHeader(name)
@@ -80,7 +80,7 @@ public final class FilePipelines {
                 .toList()) {
             String name = lowerCase(partition.from());
             if (allFolders.contains(name) && columns.isEmpty()) {
-                columns.addAll(compiler.compile(definition).columns());
+                columns.addAll(compiler.compile(definition).parsedColumns());
             }
             if (allFolders.contains(name)
                     && columns.stream()
@@ -96,29 +96,33 @@ public final class FilePipelines {
     }
 
     static boolean hasEveryColumn(Pipeline pipeline, Schema stored) {
-        return pipeline.columns().stream()
-                .allMatch(column -> column.metadata() != null
-                        || stored.indexOf(column.column().name()) >= 0);
+        return pipeline.parsedColumns().stream()
+                .allMatch(column ->
+                        !column.readsFields() || stored.indexOf(column.column().name()) >= 0);
     }
 
     /** Each column reads the stored one of its name, or else what its {@code from} names. */
-    static Pipeline forTypedRows(Pipeline pipeline, Schema stored) throws IOException {
-        if (pipeline.columns().stream()
-                .noneMatch(column -> stored.indexOf(column.column().name()) >= 0
+    static Pipeline forTypedRows(Pipeline pipeline, Schema stored, boolean timesAreMillis) throws IOException {
+        if (pipeline.parsedColumns().stream()
+                .noneMatch(column -> column.expr() != null
+                        || stored.indexOf(column.column().name()) >= 0
                         || stored.indexOf(column.fields().get(0)) >= 0)) {
             throw new IOException(
                     "it has none of the pipeline's columns, only " + Excerpt.of(String.join(", ", stored.names()), 200)
                             + ". If one of these holds the line, name it in envelope: {field: NAME}.");
         }
-        List<ColumnDefinition> columns = pipeline.columns().stream()
+        List<ColumnDefinition> columns = pipeline.parsedColumns().stream()
                 .map(column -> {
                     int place = stored.indexOf(column.column().name());
-                    return place < 0
+                    place = place < 0 && column.from().size() == 1
+                            ? stored.indexOf(column.from().get(0))
+                            : place;
+                    return place < 0 || column.expr() != null
                             ? column
-                            : column.readingStored(stored.column(place).name());
+                            : column.readingStored(stored.column(place).name(), timesAreMillis);
                 })
                 .toList();
-        return new Pipeline(pipeline.definition().forTypedRows(), columns, pipeline.maxRecordBytes());
+        return pipeline.reading(pipeline.definition().forTypedRows(), columns);
     }
 
     /** Records are not split if every sink would only join their fields again in the same way. */
@@ -126,13 +130,15 @@ public final class FilePipelines {
         PipelineDefinition source = pipeline.definition();
         if (source.parser() instanceof ParserDefinition.Delimited parser
                 && !parser.header()
+                && source.filter() == null
+                && source.transform() == null
                 && source.framing().type() == Framing.Type.LINES
                 && pipeline.columns().stream().allMatch(FilePipelines::isPlainString)
                 && !source.sinks().isEmpty()
                 && source.sinks().stream().allMatch(sink -> writesPlainly(sink, parser.delimiters()))) {
             List<ColumnDefinition> record =
                     List.of(ColumnDefinition.plain(parser.location(), DelimitedRows.WHOLE_RECORD));
-            return new Pipeline(source.with(parser.unsplit(), record), record, pipeline.maxRecordBytes());
+            return pipeline.reading(source.with(parser.unsplit(), record), record);
         }
         return pipeline;
     }
@@ -146,6 +152,7 @@ public final class FilePipelines {
         return sink instanceof FileSinkDefinition files
                 && files.format() == FileSinkDefinition.Format.TEXT
                 && files.partitionBy().isEmpty()
+                && files.rollup() == null
                 && files.text().equals(new TextLayout(delimiters, null, null, ""));
     }
 }

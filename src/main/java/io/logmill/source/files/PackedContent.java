@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
 import io.logmill.api.FileFormat;
+import io.logmill.config.ColumnDefinition;
 import io.logmill.format.DelimitedFormat;
 import io.logmill.format.OutputBytes;
 import io.logmill.format.json.RowJson;
 import io.logmill.format.text.Base64Format;
+import io.logmill.format.tsfile.TsFileFormat;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.row.DataType;
 import io.logmill.row.Message;
@@ -37,12 +39,22 @@ final class PackedContent implements FileContent {
     PackedContent(DataFile file, FileFormat format, Pipeline given) throws IOException {
         this.file = file;
         this.format = format;
+        if (format instanceof TsFileFormat tsfile) {
+            tsfile.requireFit(
+                    file,
+                    new Schema(given.parsedColumns().stream()
+                            .filter(ColumnDefinition::readsFields)
+                            .map(ColumnDefinition::column)
+                            .toList()));
+        }
         List<Schema> stored = new ArrayList<>();
         if (!(format instanceof DelimitedFormat)) {
             Peek.<RowBatch>until(handler -> format.read(file, handler), rows -> stored.add(rows.schema()));
         }
         this.lineColumn = stored.isEmpty() ? -1 : findLineColumn(stored.get(0), given);
-        this.pipeline = stored.isEmpty() || lineColumn >= 0 ? given : FilePipelines.forTypedRows(given, stored.get(0));
+        this.pipeline = stored.isEmpty() || lineColumn >= 0
+                ? given
+                : FilePipelines.forTypedRows(given, stored.get(0), format instanceof TsFileFormat);
     }
 
     private int findLineColumn(Schema stored, Pipeline given) {

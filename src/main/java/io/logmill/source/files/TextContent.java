@@ -42,7 +42,7 @@ final class TextContent implements FileContent {
         Schema stored = isJson && !hasEnvelopes && !given.definition().parser().readsJson() ? keysOfFirstLine() : null;
         this.format = hasEnvelopes ? Message.Format.JSON_LINES : Message.Format.TEXT;
         this.pipeline = stored != null && FilePipelines.hasEveryColumn(given, stored)
-                ? FilePipelines.forTypedRows(given, stored)
+                ? FilePipelines.forTypedRows(given, stored, false)
                 : FilePipelines.copyingIfPossible(given);
     }
 

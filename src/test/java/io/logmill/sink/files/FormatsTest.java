@@ -130,6 +130,7 @@ class FormatsTest {
 
     static Stream<Arguments> codecs() {
         return Stream.of(FileSinkDefinition.Format.values())
+                .filter(FileSinkDefinition.Format::isKnownToHive)
                 .flatMap(
                         format -> format.compressions().stream().map(compression -> Arguments.of(format, compression)));
     }

@@ -10,9 +10,11 @@ import io.logmill.testing.Commands;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.Names;
 import io.logmill.testing.PackagedService;
+import io.logmill.testing.Programs;
 import io.logmill.testing.Service;
 import io.logmill.testing.TestHdfs;
 import io.logmill.testing.TestKudu;
+import io.logmill.testing.TsFiles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -117,5 +119,34 @@ class LoadIT {
         assertThat(TestKudu.scan(table, "id", "v")).containsExactly("1|true", "2|false", "3|false");
         assertThat(DuckDb.deadLetters("reason", home.resolve("data/dead-letters")))
                 .containsExactly("bad_column_value");
+    }
+
+    @Test
+    void tsFilesAndOrcAreReadAndWrittenOnHdfs() throws Exception {
+        String input = TestHdfs.newFolder();
+        String output = TestHdfs.newFolder();
+        try (OutputStream out = Folder.at(input).create("a.tsfile")) {
+            Files.copy(TsFiles.writeTree(home.resolve("a.tsfile")), out);
+        }
+        Files.writeString(home.resolve("p.yaml"), """
+        parser: {type: json}
+        columns: [{name: time_stamp, type: int64}, device_id]
+        sinks:
+          series: {type: files, path: '%s/series', format: tsfile, time-column: time_stamp, device-columns: [device_id]}
+          orc: {type: files, path: '%<s/orc', format: orc}
+        """.formatted(output));
+
+        Programs.run(
+                PackagedService.command(home, "load", home.resolve("p.yaml").toString(), input)
+                        .command()
+                        .toArray());
+
+        String printed = Programs.run(
+                PackagedService.command(home, "cat", output).command().toArray());
+        assertThat(printed.lines().filter("{\"time_stamp\":300,\"device_id\":\"root.plant.d2\"}"::equals))
+                .as(printed)
+                .hasSize(2);
+        assertThat(TsFiles.query(TestHdfs.download(output, home), "series", "time_stamp"))
+                .hasSize(4);
     }
 }

@@ -156,7 +156,9 @@ class LoadTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"TSFILE", "PLUGIN"})
     void everyFormatLoadsIntoTheSameRows(FileSinkDefinition.Format format) throws IOException {
         Path input = write("in.csv", SinkContract.EVERY_TYPE_LINES);
         String expected = Commands.run("parse", write("p.yaml", SinkContract.EVERY_TYPE), input)

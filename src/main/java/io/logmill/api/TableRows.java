@@ -1,9 +1,7 @@
-package io.logmill.format;
+package io.logmill.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.logmill.api.BatchHandler;
-import io.logmill.api.DataFile;
 import io.logmill.row.Column;
 import io.logmill.row.ColumnVector;
 import io.logmill.row.DataType;

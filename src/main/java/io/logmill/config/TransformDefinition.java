@@ -1,0 +1,34 @@
+package io.logmill.config;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A pipeline's {@code transform}.
+ *
+ * @param columns those of the rows that the program prints
+ */
+public record TransformDefinition(
+        Location location, List<String> command, List<ColumnDefinition> columns, Duration timeout, int retries) {
+    /** Three attempts end before the 30 s after which shippers send a request again. */
+    private static final Duration TIMEOUT = Duration.ofSeconds(8);
+
+    static TransformDefinition read(YamlMap transform) {
+        transform.allowing("command", "columns", "timeout", "retries");
+        YamlValue command = transform.require("command", "[python3, split.py]");
+        if (command.isScalar() && command.text().contains(" ")) {
+            throw command.invalid(
+                    "It runs without a shell, so list the program and each argument, as in [python3, split.py].");
+        }
+        return new TransformDefinition(
+                transform.location(),
+                command.items().stream().map(YamlValue::textOrEmpty).toList(),
+                ColumnLoader.read(
+                        transform
+                                .require("columns", "[word, {name: n, type: int32}]")
+                                .items(),
+                        List.of()),
+                transform.find("timeout").map(YamlValue::duration).orElse(TIMEOUT),
+                transform.find("retries").map(value -> value.integer(0, 10)).orElse(2));
+    }
+}

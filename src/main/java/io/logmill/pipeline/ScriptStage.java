@@ -1,0 +1,170 @@
+package io.logmill.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.api.BatchHandler;
+import io.logmill.api.Fields;
+import io.logmill.api.RecordEnds;
+import io.logmill.api.RecordParser;
+import io.logmill.config.KuduSinkDefinition;
+import io.logmill.config.SinkDefinition;
+import io.logmill.row.Bytes;
+import io.logmill.row.DeadLetter;
+import io.logmill.row.Origin;
+import io.logmill.row.Reason;
+import io.logmill.row.RecordBatch;
+import io.logmill.row.RowBatch;
+import io.logmill.transform.Script;
+import io.logmill.transform.WireFormat;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pipes the rows of one run through the pipeline's script, a batch at a time. Either all that the script printed for a
+ * batch becomes rows, or each record of the batch becomes a dead letter.
+ */
+final class ScriptStage {
+    private static final int BATCH_BYTES = 512 * 1024;
+    private static final int BATCH_RECORDS = 10_000;
+    private static final long MAX_ROW_BYTES = 2L * Script.MAX_OUTPUT_BYTES;
+    private static final int MAX_LINES = 500_000;
+
+    private final Script script;
+    private final RowPlan output;
+    private final boolean keepsMessagesApart;
+    private final Tally tally;
+    private final BatchHandler<ParsedBatch> handler;
+    private final ByteArrayOutputStream input = new ByteArrayOutputStream();
+    private final List<Waiting> waiting = new ArrayList<>();
+    private @Nullable String hang;
+
+    private record Waiting(
+            RecordBatch records, int record, @Nullable String header, Outcome outcome) {
+        Origin origin() {
+            return records.source(record).origin();
+        }
+    }
+
+    ScriptStage(Script script, RowPlan output, Tally tally, BatchHandler<ParsedBatch> handler) {
+        this.script = script;
+        this.output = output;
+        this.keepsMessagesApart = output.definition().sinks().stream().anyMatch(ScriptStage::mayKeyByIdentity);
+        this.tally = tally;
+        this.handler = handler;
+    }
+
+    /** A row takes its identity from its batch, which must then be the same on a replay, however the messages are polled. */
+    private static boolean mayKeyByIdentity(SinkDefinition sink) {
+        KuduSinkDefinition.Create create = sink instanceof KuduSinkDefinition kudu ? kudu.create() : null;
+        return sink instanceof KuduSinkDefinition
+                && (create == null
+                        || create.key().isEmpty()
+                        || create.key().stream().anyMatch(name -> name.matches("(?i)meta[._].*")));
+    }
+
+    /** Takes all of a batch's rows, which are those of one record. */
+    void take(RowBatch rows, int record, @Nullable String header, Outcome outcome) throws IOException {
+        Waiting next = new Waiting(rows.records(), record, header, outcome);
+        if (input.size() >= BATCH_BYTES
+                || waiting.size() == BATCH_RECORDS
+                || (keepsMessagesApart
+                        && !waiting.isEmpty()
+                        && !next.origin().isSameMessage(waiting.get(0).origin()))) {
+            flush();
+        }
+        waiting.add(next);
+        for (int row = 0; row < rows.size(); row++) {
+            WireFormat.write(rows, row, input);
+        }
+        rows.truncate(0);
+    }
+
+    void flush() throws IOException {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        try {
+            if (hang == null) {
+                accept(script.run(input.toByteArray()));
+            } else {
+                refuse(new Refusal(Reason.TRANSFORM_FAILED, hang, null));
+            }
+        } catch (Script.FailedException e) {
+            // The batches that follow in this run would each wait as long.
+            hang = e.hung() ? e.getMessage() : null;
+            refuse(new Refusal(Reason.TRANSFORM_FAILED, String.valueOf(e.getMessage()), null));
+        }
+        waiting.clear();
+        input.reset();
+    }
+
+    private RecordBatch linesOf(byte[] printed) {
+        Waiting first = waiting.get(0);
+        // Should a sink refuse one of these lines, a replay must not take it for a record.
+        RecordBatch.Source source =
+                new RecordBatch.Source(first.origin(), UTF_8, false, null, RecordBatch.Defect.FRAGMENT);
+        RecordBatch lines = new RecordBatch(printed);
+        for (int start = 0, end; start < printed.length && lines.size() <= MAX_LINES; start = end + 1) {
+            int lineBreak = Bytes.indexOf(printed, start, printed.length, (byte) '\n');
+            end = lineBreak < 0 ? printed.length : lineBreak;
+            lines.add(
+                    source,
+                    start,
+                    RecordEnds.AT_EVERY_LINE.trim(printed, start, end),
+                    first.records().index(first.record()),
+                    first.records().line(first.record()));
+        }
+        return lines;
+    }
+
+    private void accept(byte[] printed) throws IOException {
+        RecordBatch lines = linesOf(printed);
+        RowBatch rows = new RowBatch(output.schema(), lines, waiting.size());
+        RecordParser parser = output.openParser();
+        Fields fields = new Fields(output.fieldCount());
+        RecordText text = new RecordText(false);
+        RowFiller filler = new RowFiller(output, parser, fields, text, tally);
+        for (int line = 0; line < lines.size(); line++) {
+            text.load(lines, line);
+            parser.parse(text.bytes(), text.start(), text.end(), fields);
+            Refusal refusal = filler.bytesWritten() > MAX_ROW_BYTES || line == MAX_LINES
+                    ? new Refusal(
+                            Reason.TRANSFORM_FAILED,
+                            "it makes more than " + (MAX_ROW_BYTES >> 20) + " MB or " + MAX_LINES
+                                    + " rows for one batch",
+                            null)
+                    : filler.addRow(rows, line, line);
+            if (refusal != null) {
+                refuse(new Refusal(
+                        Reason.TRANSFORM_FAILED,
+                        "in line " + (line + 1) + " of the script's output, " + refusal.message(),
+                        refusal.column()));
+                return;
+            }
+        }
+        waiting.forEach(record -> tally.count(record.outcome(), 0));
+        tally.countRows(rows.size());
+        handler.accept(new ParsedBatch(rows, List.of(), null));
+    }
+
+    private void refuse(Refusal why) throws IOException {
+        for (int from = 0, to = 0; from < waiting.size(); from = to) {
+            RecordBatch records = waiting.get(from).records();
+            List<DeadLetter> letters = new ArrayList<>();
+            for (; to < waiting.size() && waiting.get(to).records().equals(records); to++) {
+                letters.add(DeadLetter.of(
+                        records,
+                        waiting.get(to).record(),
+                        waiting.get(to).header(),
+                        why.reason(),
+                        why.message(),
+                        why.column()));
+            }
+            letters.forEach(letter -> tally.count(Outcome.REJECTED, letter));
+            handler.accept(new ParsedBatch(new RowBatch(output.schema(), records, 0), letters, null));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.logmill.sink.files;
+
+import io.logmill.delivery.MemoryBudget;
+import io.logmill.delivery.RowWriter;
+import io.logmill.pipeline.ParsedBatch;
+import io.logmill.transform.Groups;
+import io.logmill.transform.Rollup;
+import java.io.IOException;
+import java.util.List;
+
+/** Sums rows up in memory, and writes a partial row for each group at a commit, or sooner if memory is short. */
+final class RollupWriter implements RowWriter {
+    private final PartitionRouter screen;
+    private final Groups groups;
+    private final RowWriter files;
+    private final MemoryBudget.Account memory;
+
+    /** {@code screen} refuses the records that would make a group unfit to store, while they are still known. */
+    RollupWriter(Rollup rollup, PartitionRouter screen, RowWriter files, MemoryBudget.Account memory) {
+        this.screen = screen;
+        this.groups = new Groups(rollup);
+        this.files = files;
+        this.memory = memory;
+    }
+
+    @Override
+    public void append(ParsedBatch batch) throws IOException {
+        for (PartitionRouter.Selection selection : screen.route(batch).values()) {
+            for (int at = 0; at < selection.size; at++) {
+                groups.add(batch.rows(), selection.rows[at]);
+            }
+        }
+        maintain();
+    }
+
+    @Override
+    public void maintain() throws IOException {
+        memory.set(groups.memoryInBytes());
+        if (memory.isOverdrawn()) {
+            drain();
+        }
+        files.maintain();
+    }
+
+    private void drain() throws IOException {
+        groups.drainPartials(rows -> files.append(new ParsedBatch(rows, List.of(), null)));
+        memory.set(0);
+    }
+
+    @Override
+    public boolean wantsCommit() {
+        return files.wantsCommit();
+    }
+
+    @Override
+    public Written prepareCommit() throws IOException {
+        drain();
+        return files.prepareCommit();
+    }
+
+    @Override
+    public void committed() {
+        files.committed();
+    }
+
+    @Override
+    public void abort() {
+        memory.set(0);
+        files.abort();
+    }
+}

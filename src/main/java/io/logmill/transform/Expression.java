@@ -1,0 +1,95 @@
+package io.logmill.transform;
+
+import dev.cel.common.CelErrorCode;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import dev.cel.runtime.CelVariableResolver;
+import io.logmill.config.Plugins;
+import io.logmill.row.DataType.Kind;
+import io.logmill.row.Excerpt;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A CEL expression over one row. It is immutable. */
+public final class Expression {
+    static final String EXACT = "#exact";
+
+    private final CelRuntime.Program program;
+    private final Optional<Kind> result;
+    private final Set<String> variables;
+
+    /** The expression has no value for this row. */
+    public static final class FailedException extends Exception {
+        private static final long serialVersionUID = 1;
+
+        FailedException(String message) {
+            super(message, null, false, false);
+        }
+    }
+
+    /** A row's columns and fields, in the types of {@link ColumnVector#getObject}. */
+    public interface Row {
+        @Nullable
+        Object get(String name);
+    }
+
+    Expression(CelRuntime.Program program, Optional<Kind> result, Set<String> variables) {
+        this.program = program;
+        this.result = result;
+        this.variables = variables;
+    }
+
+    /**
+     * Parses and type-checks an expression.
+     *
+     * @param types of the variables; empty for an unknown name
+     * @throws IllegalArgumentException with what is wrong
+     */
+    public static Expression compile(String text, Function<String, Optional<Kind>> types, Plugins plugins) {
+        return new ExpressionCompiler(types, plugins).compile(text);
+    }
+
+    /** Empty if it is always null. */
+    public Optional<Kind> result() {
+        return result;
+    }
+
+    public Set<String> variables() {
+        return variables;
+    }
+
+    /** As in SQL, an operator that meets NULL makes the result NULL. */
+    public @Nullable Object evaluate(Row row) throws FailedException {
+        try {
+            Object value = program.eval((CelVariableResolver) name -> Optional.ofNullable(valueOf(name, row)));
+            return result.isEmpty() ? null : CelValues.fromCel(value, result.get());
+        } catch (CelEvaluationException e) {
+            // The types were checked, so only a null can be without an overload.
+            if (e.getErrorCode() == CelErrorCode.OVERLOAD_NOT_FOUND) {
+                return null;
+            }
+            throw new FailedException(describe(e));
+        } catch (RuntimeException e) {
+            throw new FailedException(describe(e));
+        }
+    }
+
+    private @Nullable Object valueOf(String name, Row row) {
+        if (name.endsWith(EXACT)) {
+            Object decimal = row.get(name.substring(0, name.length() - EXACT.length()));
+            return CelValues.toCel(decimal == null ? null : decimal.toString());
+        }
+        return variables.contains(name) ? CelValues.toCel(row.get(name)) : null;
+    }
+
+    private static String describe(Exception failure) {
+        Throwable cause = failure;
+        while (cause.getCause() != null && !(cause instanceof IllegalArgumentException)) {
+            cause = cause.getCause();
+        }
+        return Excerpt.of(
+                String.valueOf(cause.getMessage()).replaceFirst("^evaluation error[^ ]* (at \\S+ )?", ""), 300);
+    }
+}

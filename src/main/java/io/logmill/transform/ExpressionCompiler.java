@@ -1,0 +1,236 @@
+package io.logmill.transform;
+
+import dev.cel.bundle.Cel;
+import dev.cel.bundle.CelBuilder;
+import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelFunctionDecl;
+import dev.cel.common.CelIssue;
+import dev.cel.common.CelOptions;
+import dev.cel.common.CelOverloadDecl;
+import dev.cel.common.CelValidationException;
+import dev.cel.common.ast.CelConstant;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.navigation.CelNavigableAst;
+import dev.cel.common.navigation.CelNavigableExpr;
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.SimpleType;
+import dev.cel.common.values.NullValue;
+import dev.cel.extensions.CelExtensions;
+import dev.cel.parser.CelMacro;
+import dev.cel.parser.CelMacroExprFactory;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelFunctionBinding;
+import dev.cel.runtime.CelFunctionOverload;
+import io.logmill.api.ScalarFunction;
+import io.logmill.config.Plugins;
+import io.logmill.row.DataType.Kind;
+import io.logmill.transform.builtin.BuiltIns;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CEL picks an overload by exact types and has no variable arguments. So each call of one of our functions is declared as
+ * a function of its own, from the innermost outwards, once CEL's checker has told the types of its arguments.
+ */
+@SuppressWarnings(
+        "Immutable") // CEL asks for annotated types. What its callbacks see does not change once it is compiled.
+final class ExpressionCompiler {
+    private static final CelOptions OPTIONS = CelOptions.current()
+            .enableHeterogeneousNumericComparisons(true)
+            .comprehensionMaxIterations(100_000)
+            .build();
+
+    private final Function<String, Optional<Kind>> types;
+    private final Map<String, ScalarFunction> functions = new TreeMap<>();
+    /** By the names that they have for CEL, inner calls first. */
+    private final Map<String, Call> calls = new LinkedHashMap<>();
+
+    private final Map<String, Kind> variables = new HashMap<>();
+
+    private static final class Call {
+        final ScalarFunction function;
+        final List<CelExpr> arguments;
+        boolean keepsDigits;
+
+        @Nullable
+        Overload overload;
+
+        CelFunctionOverload body = values -> NullValue.NULL_VALUE;
+
+        Call(ScalarFunction function, List<CelExpr> arguments) {
+            this.function = function;
+            this.arguments = arguments;
+        }
+
+        boolean givesText() {
+            return keepsDigits && overload != null && overload.result() == Kind.DECIMAL;
+        }
+
+        CelType resultType() {
+            return overload == null ? SimpleType.DYN : CelValues.typeOf(givesText() ? Kind.STRING : overload.result());
+        }
+    }
+
+    ExpressionCompiler(Function<String, Optional<Kind>> types, Plugins plugins) {
+        this.types = types;
+        BuiltIns.FUNCTIONS.forEach(function -> functions.put(function.name(), function));
+        plugins.functions().values().forEach(function -> functions.put(function.name(), function));
+    }
+
+    Expression compile(String text) {
+        try {
+            List<CelMacro> renamers = functions.values().stream()
+                    .map(function -> CelMacro.newGlobalVarArgMacro(
+                            function.name(),
+                            (factory, target, arguments) -> Optional.of(rename(function, arguments, factory))))
+                    .toList();
+            CelAbstractSyntaxTree parsed =
+                    environment().addMacros(renamers).build().parse(text).getAst();
+            findVariables(parsed);
+            callAt(parsed.getExpr()).ifPresent(call -> call.keepsDigits = true);
+            for (Call call : calls.values()) {
+                resolve(call, environment().build().check(parsed).getAst());
+            }
+            Cel cel = environment().build();
+            CelAbstractSyntaxTree checked = cel.check(parsed).getAst();
+            return new Expression(
+                    cel.createProgram(checked),
+                    kindOf(checked.getExpr(), checked, true),
+                    Set.copyOf(variables.keySet().stream()
+                            .map(name -> name.replace(Expression.EXACT, ""))
+                            .toList()));
+        } catch (CelValidationException e) {
+            CelIssue issue = e.getErrors().get(0);
+            String message = issue.getMessage()
+                    .replaceAll("#\\d+| \\(in container ''\\)| \\(candidates: .*", "")
+                    .replaceAll("wrapper\\((\\w+)\\)", "$1");
+            throw new IllegalArgumentException(
+                    message
+                            + (issue.getSourceLocation().getColumn() < 0
+                                    ? ""
+                                    : ", at character "
+                                            + (issue.getSourceLocation().getColumn() + 1)),
+                    e);
+        } catch (CelEvaluationException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    private CelExpr rename(ScalarFunction function, List<CelExpr> written, CelMacroExprFactory factory) {
+        List<CelExpr> arguments = written.stream()
+                .map(argument -> nameAt(argument)
+                        .filter(name -> types.apply(name).equals(Optional.of(Kind.DECIMAL)))
+                        .map(name -> factory.newIdentifier(name + Expression.EXACT))
+                        .orElse(argument))
+                .toList();
+        arguments.forEach(argument -> callAt(argument).ifPresent(inner -> inner.keepsDigits = true));
+        String name = function.name() + "#" + calls.size();
+        calls.put(name, new Call(function, arguments));
+        return factory.newGlobalCall(name, arguments);
+    }
+
+    private void findVariables(CelAbstractSyntaxTree parsed) {
+        List<CelExpr> nodes = CelNavigableAst.fromAst(parsed)
+                .getRoot()
+                .allNodes()
+                .map(CelNavigableExpr::expr)
+                .toList();
+        Set<String> local = nodes.stream()
+                .filter(node -> node.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION)
+                .flatMap(node -> Stream.of(
+                        node.comprehension().iterVar(), node.comprehension().accuVar()))
+                .collect(Collectors.toCollection(HashSet::new));
+        local.add("math");
+        nodes.stream()
+                .flatMap(node -> nameAt(node).stream())
+                .filter(name -> !local.contains(name))
+                .forEach(name -> types.apply(name.replace(Expression.EXACT, ""))
+                        .ifPresent(kind -> variables.put(name, kind == Kind.VARCHAR ? Kind.STRING : kind)));
+    }
+
+    private CelBuilder environment() {
+        CelBuilder cel = CelFactory.plannerCelBuilder()
+                .setOptions(OPTIONS)
+                .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+                .addCompilerLibraries(CelExtensions.strings(), CelExtensions.math())
+                .addRuntimeLibraries(CelExtensions.strings(), CelExtensions.math());
+        variables.forEach((name, kind) ->
+                cel.addVar(name, CelValues.typeOf(name.endsWith(Expression.EXACT) ? Kind.STRING : kind)));
+        calls.forEach((name, call) -> {
+            int count = call.arguments.size();
+            cel.addFunctionDeclarations(CelFunctionDecl.newFunctionDeclaration(
+                    name,
+                    CelOverloadDecl.newGlobalOverload(
+                            name, call.resultType(), Collections.nCopies(count, SimpleType.DYN))));
+            cel.addFunctionBindings(
+                    CelFunctionBinding.from(name, Collections.<Class<?>>nCopies(count, Object.class), call.body));
+        });
+        return cel;
+    }
+
+    private void resolve(Call call, CelAbstractSyntaxTree checked) throws CelEvaluationException {
+        List<Optional<Kind>> kinds = call.arguments.stream()
+                .map(argument -> kindOf(argument, checked, false))
+                .toList();
+        Overload overload = Overload.resolve(call.function, kinds);
+        call.overload = overload;
+        boolean givesText = call.givesText();
+        call.body = values -> {
+            List<@Nullable Object> arguments = new ArrayList<>(values.length);
+            for (int i = 0; i < values.length; i++) {
+                arguments.add(CelValues.fromCel(values[i], kinds.get(i).orElse(Kind.STRING)));
+            }
+            Object result = overload.call(arguments);
+            return CelValues.toCel(givesText && result != null ? result.toString() : result);
+        };
+        // A call on nothing but text literals is made now, so that a secret that is not set fails the load.
+        if (call.arguments.stream()
+                .allMatch(argument ->
+                        constantAt(argument, CelConstant.Kind.STRING_VALUE).isPresent())) {
+            Object constant = call.body.apply(call.arguments.stream()
+                    .map(argument -> argument.constant().stringValue())
+                    .toArray());
+            call.body = values -> constant;
+        }
+    }
+
+    /** A column, a call and a small literal keep the narrow types that they have in Hive. */
+    private Optional<Kind> kindOf(CelExpr node, CelAbstractSyntaxTree checked, boolean isResult) {
+        return nameAt(node)
+                .map(variables::get)
+                .map(kind -> isResult && kind == Kind.DECIMAL ? Kind.DOUBLE : kind)
+                .or(() -> callAt(node).map(call -> call.overload).map(Overload::result))
+                .or(() -> constantAt(node, CelConstant.Kind.INT64_VALUE)
+                        .filter(literal -> literal.int64Value() == (int) literal.int64Value())
+                        .map(literal -> Kind.INT32))
+                .or(() -> CelValues.kindOf(checked.getTypeOrThrow(node.id())));
+    }
+
+    private static Optional<String> nameAt(CelExpr node) {
+        return node.getKind() == CelExpr.ExprKind.Kind.IDENT
+                ? Optional.of(node.ident().name())
+                : Optional.empty();
+    }
+
+    private Optional<Call> callAt(CelExpr node) {
+        return Optional.ofNullable(calls.get(node.callOrDefault().function()));
+    }
+
+    private static Optional<CelConstant> constantAt(CelExpr node, CelConstant.Kind kind) {
+        return Optional.of(node.constantOrDefault()).filter(constant -> constant.getKind() == kind);
+    }
+}

@@ -1,0 +1,5 @@
+/** Expressions, scripts and rollups. */
+@NullMarked
+package io.logmill.transform;
+
+import org.jspecify.annotations.NullMarked;
