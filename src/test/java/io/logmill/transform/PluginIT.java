@@ -102,14 +102,14 @@ class PluginIT {
                   own: {type: files, path: own, format: example_values}
                   sums:
                     type: files
-                    path: sums
+                    path: '%s/sums'
                     roll: {age: 200ms}
                     rollup:
                       group-by: [host]
                       bucket: {name: minute, from: ts, every: 1m}
                       aggregates: [{name: n, function: count}, {name: total, function: sum, from: took}, {name: least, function: min, from: took}, {name: most, function: max, from: plus},
                         {name: mean, function: avg, from: took}, {name: spread, function: example_spread, from: took}, {name: kinds, function: approx_distinct, from: took}]
-                """.formatted(topic));
+                """.formatted(topic, home));
         int sent = 0;
         try (PackagedService service = new PackagedService(
                         home,
