@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Reads a pipeline's {@code parser}. */
 final class ParserLoader {
-    private static final int MAX_CHAIN = 8;
+    static final int MAX_CHAIN = 8;
 
     private enum Type {
         REGEX,

@@ -109,6 +109,7 @@ final class Lane {
                 commitBy = commitBy == null ? Deadline.after(sink.sink().commitAge()) : commitBy;
                 delivery.deliver(position, pipeline, batch -> {
                     writer.append(batch);
+                    sink.latestRows().add(batch.rows());
                     lastStepNanos = System.nanoTime();
                 });
                 position = delivery.to();

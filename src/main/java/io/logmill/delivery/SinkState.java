@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class SinkState {
     private final Sink sink;
     private final SinkMetrics metrics;
+    private final LatestRows latestRows = new LatestRows();
     private final Set<Lane> lanes = ConcurrentHashMap.newKeySet();
 
     public SinkState(Sink sink, SinkMetrics metrics) {
@@ -26,6 +27,10 @@ public final class SinkState {
 
     public SinkMetrics metrics() {
         return metrics;
+    }
+
+    public LatestRows latestRows() {
+        return latestRows;
     }
 
     /** Why a stream cannot be written, or null if all can. */

@@ -1,6 +1,9 @@
 package io.logmill.row;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Typed rows, column by column, each tied to the record that gave it. A record's rows are adjacent. */
 public final class RowBatch {
@@ -84,6 +87,15 @@ public final class RowBatch {
 
     public Origin origin(int row) {
         return records.source(recordOfRow[row]).origin();
+    }
+
+    /** A row's values as {@link ColumnVector#toText} gives them, and null where there is none. */
+    public List<@Nullable String> texts(int row) {
+        List<@Nullable String> texts = new ArrayList<>();
+        for (ColumnVector vector : vectors) {
+            texts.add(vector.hasValue(row) ? vector.toText(row) : null);
+        }
+        return texts;
     }
 
     public long retainedBytes() {

@@ -1,10 +1,12 @@
 package io.logmill.runtime;
 
 import io.logmill.api.BatchHandler;
+import io.logmill.config.ParsingPart;
 import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Intake;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.Request;
+import io.logmill.delivery.Route;
 import io.logmill.delivery.spool.Spool;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.pipeline.Pipeline;
@@ -14,13 +16,16 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,7 +40,11 @@ public final class PipelineHost implements Intake {
     private final Versions versions;
     private final RequestParser parser = new RequestParser();
     private final List<Meter> gauges;
+    private final History history = new History();
     private final List<Periodic> tasks = new CopyOnWriteArrayList<>();
+
+    /** The counts of the last hour, and the latest rows, newest first. */
+    public record Activity(List<History.Sample> samples, List<List<@Nullable String>> rows) {}
 
     /** Opens the spool. Until the file has been loaded, requests get 503. */
     PipelineHost(String name, PipelineFile file, Resources resources) throws IOException {
@@ -70,7 +79,11 @@ public final class PipelineHost implements Intake {
 
     /** Two threads, because a sweep can hang on a dead store and a reload must not wait for that. */
     void start() {
-        tasks.add(new Periodic("pipeline-" + name, MAINTENANCE_PAUSE, versions::maintain));
+        tasks.add(new Periodic("pipeline-" + name, MAINTENANCE_PAUSE, () -> {
+            versions.maintain();
+            Optional.ofNullable(versions.current())
+                    .ifPresent(version -> history.observe(version.route().metrics()));
+        }));
         tasks.add(new Periodic(
                 "sweep-" + name,
                 MAINTENANCE_PAUSE,
@@ -108,6 +121,23 @@ public final class PipelineHost implements Intake {
 
     public DeadLetters deadLetters() throws RefusedException {
         return versions.requireCurrent().deadLetters();
+    }
+
+    public Activity activity() throws RefusedException {
+        Route route = versions.requireCurrent().route();
+        return new Activity(
+                history.upToNow(route.metrics()),
+                route.sinks().stream()
+                        .sorted(Comparator.comparing(sink -> sink.problem() != null))
+                        .findFirst()
+                        .orElseThrow()
+                        .latestRows()
+                        .texts());
+    }
+
+    public ParsingPart file() throws RefusedException {
+        versions.requireCurrent();
+        return ParsingPart.of(versions.file().bytes().getBytes(StandardCharsets.ISO_8859_1));
     }
 
     public PipelineStatus status() {

@@ -42,7 +42,7 @@ final class Versions {
     private volatile PipelineFile wanted;
     private volatile @Nullable RunningPipeline current;
     private volatile @Nullable String problem;
-    private @Nullable PipelineFile applied;
+    private volatile @Nullable PipelineFile applied;
     private @Nullable PipelineFile failed;
     private Deadline nextAttempt = Deadline.after(Duration.ZERO);
     private boolean stopped;
@@ -179,6 +179,11 @@ final class Versions {
     @Nullable
     RunningPipeline current() {
         return current;
+    }
+
+    /** The file that runs, or else the latest one. */
+    PipelineFile file() {
+        return Objects.requireNonNullElse(applied, wanted);
     }
 
     /** Why the latest file is not what runs, or null. */

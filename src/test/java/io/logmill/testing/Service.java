@@ -100,6 +100,10 @@ public class Service implements AutoCloseable {
         scheme = "https";
     }
 
+    public <T> T bean(String name, Class<T> type) {
+        return context.getBean(name, type);
+    }
+
     public int port() {
         return port;
     }

@@ -41,6 +41,9 @@ class SecurityConfiguration {
                         .permitAll()
                         .requestMatchers("/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness")
                         .permitAll()
+                        // The console's own files hold no data, and it is they that ask for the token.
+                        .requestMatchers(HttpMethod.GET, "/", "/index.html", "/console/*", "/openapi.yaml")
+                        .permitAll()
                         .requestMatchers(
                                 request -> settings.hasTokens() && isScrapeOnManagementPort(request, environment))
                         .permitAll()
@@ -55,6 +58,8 @@ class SecurityConfiguration {
                                 response,
                                 HttpStatus.FORBIDDEN,
                                 "An ingest token can only post records. This needs an admin token.")))
+                .headers(headers -> headers.contentSecurityPolicy(policy ->
+                        policy.policyDirectives("default-src 'self'; base-uri 'none'; frame-ancestors 'none'")))
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 // No cookie grants anything, and Callers turns other sites away.
                 .csrf(AbstractHttpConfigurer::disable)

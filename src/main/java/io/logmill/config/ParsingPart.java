@@ -1,0 +1,51 @@
+package io.logmill.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A pipeline file, cut in two.
+ *
+ * @param parsing the keys that only say how text becomes rows
+ * @param rest the others, which may name stores, programs and files
+ */
+public record ParsingPart(String parsing, String rest) {
+    private static final List<String> KEYS =
+            List.of("parser", "columns", "framing", "policies", "dialect", "invalid-text");
+
+    public static ParsingPart of(byte[] file) {
+        String text = new String(file, UTF_8).replace("\uFEFF", "");
+        StringBuilder parsing = new StringBuilder();
+        StringBuilder rest = new StringBuilder();
+        List<String> lines = text.lines().toList();
+        List<YamlMap.Entry> entries =
+                List.copyOf(PipelineLoader.readRoot("pipeline.yaml", file).entries());
+        for (int i = 0, line = 0; i < entries.size(); i++) {
+            int end =
+                    i + 1 < entries.size() ? entries.get(i + 1).key().location().line() - 1 : lines.size();
+            for (; line < end; line++) {
+                (KEYS.contains(entries.get(i).key().text().toLowerCase(Locale.ROOT)) ? parsing : rest)
+                        .append(lines.get(line))
+                        .append('\n');
+            }
+        }
+        return new ParsingPart(parsing.toString(), rest.toString());
+    }
+
+    /** Loads text from a request. It is refused if it has another key, or names a folder. */
+    public static PipelineDefinition load(String parsing) {
+        byte[] content = parsing.getBytes(UTF_8);
+        YamlMap parser = PipelineLoader.readRoot("playground.yaml", content)
+                .allowing(KEYS.toArray(String[]::new))
+                .map("parser");
+        for (int depth = 0; depth < ParserLoader.MAX_CHAIN; depth++, parser = parser.map("then")) {
+            parser.find("patterns-dir").ifPresent(folder -> {
+                throw folder.invalid("The playground reads no files. Paste the definitions under pattern-definitions.");
+            });
+        }
+        return PipelineLoader.load(Path.of("playground.yaml"), content);
+    }
+}

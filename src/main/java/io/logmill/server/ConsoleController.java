@@ -1,0 +1,109 @@
+package io.logmill.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.logmill.config.ConfigException;
+import io.logmill.config.ParsingPart;
+import io.logmill.config.Presets;
+import io.logmill.delivery.RefusedException;
+import io.logmill.runtime.PipelineHost;
+import io.logmill.runtime.Pipelines;
+import io.logmill.suggest.Playground;
+import io.logmill.suggest.Suggestion;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The routes that only the console needs. */
+@RestController
+@RequestMapping(path = "/api/v1", produces = MediaType.APPLICATION_JSON_VALUE)
+final class ConsoleController {
+    private final Pipelines pipelines;
+    /** One at a time, so that the playground never takes more than a core. */
+    private final Semaphore turn = new Semaphore(1, true);
+
+    record Trial(@Nullable String pipeline, @Nullable String lines) {}
+
+    ConsoleController(Pipelines pipelines) {
+        this.pipelines = pipelines;
+    }
+
+    @GetMapping("/pipelines/{name}/activity")
+    PipelineHost.Activity activity(@PathVariable String name) throws RefusedException {
+        return pipelines.find(name).activity();
+    }
+
+    @GetMapping("/pipelines/{name}/file")
+    ParsingPart file(@PathVariable String name) throws RefusedException {
+        return pipelines.find(name).file();
+    }
+
+    @GetMapping("/playground/presets")
+    List<String> presets() {
+        return Presets.NAMES;
+    }
+
+    @PostMapping("/playground/parse")
+    Playground.Result parse(InputStream body) throws Exception {
+        Trial trial = read(body);
+        return inTurn(
+                () -> Playground.run(Objects.toString(trial.pipeline(), ""), Objects.toString(trial.lines(), "")));
+    }
+
+    @PostMapping("/playground/suggest")
+    Map<String, String> suggest(InputStream body) throws Exception {
+        byte[] lines = Objects.toString(read(body).lines(), "").getBytes(UTF_8);
+        return inTurn(() -> Map.of("pipeline", Suggestion.forSample(new ByteArrayInputStream(lines))));
+    }
+
+    private static Trial read(InputStream body) throws IOException {
+        byte[] json = body.readNBytes(Playground.MAX_BYTES + 1);
+        if (json.length > Playground.MAX_BYTES) {
+            throw new RefusedException(
+                    RefusedException.Kind.TOO_LARGE, "The playground takes 128 KB. Paste fewer lines.");
+        }
+        try {
+            return Objects.requireNonNullElse(
+                    JsonMapper.shared()
+                            .readerFor(Trial.class)
+                            .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                            .readValue(json),
+                    new Trial(null, null));
+        } catch (JacksonException e) {
+            throw new RefusedException(
+                    RefusedException.Kind.MALFORMED,
+                    "Send a JSON object with the strings pipeline and lines, and nothing else.");
+        }
+    }
+
+    private <T> T inTurn(Callable<T> work) throws Exception {
+        if (!turn.tryAcquire(5, TimeUnit.SECONDS)) {
+            throw RefusedException.unavailable("The playground is busy.");
+        }
+        try {
+            return work.call();
+        } catch (ConfigException | IOException e) {
+            throw new RefusedException(
+                    RefusedException.Kind.UNACCEPTABLE,
+                    String.valueOf(e.getMessage()).replaceFirst("^playground\\.yaml:", "Line "));
+        } finally {
+            turn.release();
+        }
+    }
+}

@@ -1,0 +1,245 @@
+openapi: 3.1.0
+info:
+  title: Logmill
+  version: "1"
+  description: Turns raw log lines into typed rows. An ingest token may post records and logs; all else needs an admin token.
+security: [{token: []}, {}]
+paths:
+  /api/v1/pipelines:
+    get:
+      operationId: listPipelines
+      summary: The state of every pipeline
+      responses:
+        "200": {description: The states, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/State"}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    get:
+      operationId: getPipeline
+      summary: The state of one pipeline
+      responses:
+        "200": {$ref: "#/components/responses/State"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}/records:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    post:
+      operationId: ingest
+      summary: Stores a batch, and answers once it is synced
+      parameters:
+        - {name: Idempotency-Key, in: header, description: Makes the request safe to repeat, schema: {type: string}}
+        - {name: Content-Encoding, in: header, schema: {enum: [gzip, deflate, zstd]}}
+      requestBody: {$ref: "#/components/requestBodies/Batch"}
+      responses:
+        "200": {$ref: "#/components/responses/Tally"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}/v1/logs:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    post:
+      operationId: ingestOtlp
+      summary: Stores an OpenTelemetry export of logs
+      requestBody: {required: true, content: {application/x-protobuf: {}, application/json: {}}}
+      responses:
+        "200": {description: It is stored}
+        default: {description: "A refusal, as OTLP words it"}
+  /api/v1/pipelines/{name}/preview:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    post:
+      operationId: preview
+      summary: Parses a batch, adds its rows to the reply as data, and stores nothing
+      requestBody: {$ref: "#/components/requestBodies/Batch"}
+      responses:
+        "200": {$ref: "#/components/responses/Tally"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}/flush:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    post:
+      operationId: flush
+      summary: Answers once what this instance has taken is visible in the sinks
+      responses:
+        "200": {$ref: "#/components/responses/State"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}/dead-letters:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    get:
+      operationId: listDeadLetters
+      summary: Committed dead letters, newest first
+      parameters:
+        - {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
+        - {name: column, in: query, schema: {type: string}}
+        - {name: sink, in: query, schema: {type: string}}
+        - {name: contains, in: query, schema: {type: string}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: until, in: query, schema: {type: string, format: date-time}}
+        - {name: after, in: query, description: The id of the last one of the page before, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/DeadLetter"}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}/dead-letters/replay:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    post:
+      operationId: replay
+      summary: Runs the dead letters through today's pipeline
+      responses:
+        "200":
+          description: What it did in each sink
+          content:
+            application/json:
+              schema:
+                properties:
+                  sinks:
+                    type: array
+                    items: {properties: {name: {type: string}, records: {type: integer}, rows: {type: integer}, remaining: {type: integer}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}/activity:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    get:
+      operationId: getActivity
+      summary: The counts of the last hour, and the latest rows
+      responses:
+        "200":
+          description: Counts since the start, without skipped records; rows newest first
+          content:
+            application/json:
+              schema:
+                properties:
+                  samples:
+                    type: array
+                    items: {properties: {time: {type: string, format: date-time}, records: {type: integer}, matched: {type: integer}}}
+                  rows: {$ref: "#/components/schemas/Rows"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/pipelines/{name}/file:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    get:
+      operationId: getFile
+      summary: The running pipeline's file
+      responses:
+        "200":
+          description: The keys that the playground takes, and the others
+          content: {application/json: {schema: {properties: {parsing: {type: string}, rest: {type: string}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/playground/presets:
+    get:
+      operationId: listPresets
+      summary: The presets' names
+      responses:
+        "200": {description: The names, content: {application/json: {schema: {type: array, items: {type: string}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/playground/parse:
+    post:
+      operationId: tryPipeline
+      summary: Tries the parsing part of a pipeline on up to 200 records
+      requestBody: {$ref: "#/components/requestBodies/Trial"}
+      responses:
+        "200":
+          description: Each record's outcome, and the rows. Places in a text count UTF-16 units
+          content:
+            application/json:
+              schema:
+                properties:
+                  columns: {type: array, items: {properties: {name: {type: string}, type: {type: string}}}}
+                  left_out: {type: array, items: {type: string}}
+                  lines:
+                    type: array
+                    items:
+                      properties:
+                        line: {type: integer}
+                        text: {type: string}
+                        outcome: {enum: [matched, unmatched, rejected, skipped]}
+                        fields: {type: array, items: {properties: {name: {type: string}, start: {type: integer}, end: {type: integer}}}}
+                        reason: {type: [string, "null"]}
+                        message: {type: [string, "null"]}
+                        stopped_at: {type: [integer, "null"]}
+                  rows: {$ref: "#/components/schemas/Rows"}
+                  truncated: {type: boolean}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v1/playground/suggest:
+    post:
+      operationId: suggestPipeline
+      summary: A pipeline that fits the lines
+      requestBody: {$ref: "#/components/requestBodies/Trial"}
+      responses:
+        "200": {description: Its file, content: {application/json: {schema: {properties: {pipeline: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    Name: {name: name, in: path, required: true, schema: {type: string}}
+  requestBodies:
+    Batch:
+      content:
+        text/plain: {schema: {type: string}}
+        application/json: {schema: {type: [array, object, string], items: {type: [string, object]}}}
+        application/x-ndjson: {}
+    Trial:
+      description: 128 KB at most
+      required: true
+      content:
+        application/json: {schema: {properties: {pipeline: {type: string}, lines: {type: string}}, additionalProperties: false}}
+  responses:
+    State: {description: The state, content: {application/json: {schema: {$ref: "#/components/schemas/State"}}}}
+    Tally: {description: What became of the records, content: {application/json: {schema: {$ref: "#/components/schemas/Tally"}}}}
+    Refusal:
+      description: Nothing was stored. After 503, send the request again
+      headers: {Retry-After: {schema: {type: integer}}}
+      content:
+        application/problem+json: {schema: {properties: {title: {type: string}, status: {type: integer}, detail: {type: string}}}}
+  schemas:
+    Reason:
+      enum: [unmatched_row, bad_column_value, missing_column, record_too_large, match_limit, invalid_encoding, bad_envelope, sink_rejected, transform_failed]
+    Rows: {type: array, items: {type: array, items: {type: [string, "null"]}}}
+    Tally:
+      properties:
+        records: {type: integer}
+        matched: {type: integer}
+        unmatched: {type: integer}
+        rejected: {type: integer}
+        skipped: {type: integer}
+        rows: {type: integer}
+        errors:
+          type: array
+          items: {properties: {line: {type: integer}, reason: {$ref: "#/components/schemas/Reason"}, column: {type: string}, message: {type: string}}}
+        data: {type: array, items: {type: object}}
+        truncated: {type: boolean}
+    State:
+      properties:
+        name: {type: string}
+        state: {enum: [running, degraded, waiting]}
+        problems: {type: array, items: {type: string}}
+        columns: {type: array, items: {properties: {name: {type: string}, type: {type: string}, required: {type: boolean}}}}
+        engines: {type: array, items: {type: string}}
+        counts: {type: object, additionalProperties: {type: integer}}
+        spool_bytes: {type: integer}
+        sinks:
+          type: array
+          items:
+            properties:
+              name: {type: string}
+              healthy: {type: boolean}
+              problem: {type: [string, "null"]}
+              lag: {type: integer}
+              rows_written: {type: integer}
+              duplicate_rows: {type: integer}
+    DeadLetter:
+      properties:
+        id: {type: string}
+        raw: {type: string}
+        raw_base64: {type: string}
+        charset: {type: string}
+        truncated: {type: boolean}
+        fragment: {type: boolean}
+        reason: {$ref: "#/components/schemas/Reason"}
+        message: {type: string}
+        column: {type: [string, "null"]}
+        pipeline: {type: string}
+        sink: {type: string}
+        sinks: {type: array, items: {type: string}}
+        received: {type: string, format: date-time}
+        stream: {type: string}
+        offset: {type: integer}
+        index: {type: integer}
+        line: {type: integer}
+        key: {type: [string, "null"]}
+        headers: {type: object, additionalProperties: {type: string}}
+        header_line: {type: string}
