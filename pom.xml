@@ -23,7 +23,8 @@
     <asm.version>9.11.1</asm.version>
     <cel.version>0.15.0</cel.version>
     <commons-compress.version>1.28.0</commons-compress.version>
-    <datasketches.version>6.2.0</datasketches.version>
+    <!-- Later ones do not run on both JDK 17 and 25. -->
+    <datasketches.version>3.0.0</datasketches.version>
     <grok.version>3.8.0</grok.version>
     <guava.version>33.7.2-jre</guava.version>
     <hadoop.version>3.5.0</hadoop.version>

@@ -19,17 +19,20 @@ import java.util.Optional;
 /** Gathers the rows that a reader decodes into batches, with the partition values of their folders. */
 public final class TableRows {
     private static final int BATCH_ROWS = 256;
+    private static final int BATCH_BYTES = 512 * 1024;
 
     private final Schema schema;
     private final Map<String, Optional<String>> partition;
     private final BatchHandler<RowBatch> handler;
     private RowBatch batch;
+    private final long fullBytes;
 
     public TableRows(Schema schema, DataFile file, BatchHandler<RowBatch> handler) {
         this.schema = schema;
         this.partition = file.partition();
         this.handler = handler;
         this.batch = newBatch();
+        this.fullBytes = batch.retainedBytes() + BATCH_BYTES;
     }
 
     /** The columns of a file that another program wrote, and then those of its folders. */
@@ -61,7 +64,7 @@ public final class TableRows {
             }
         }
         batch.endRow(0, 0);
-        if (batch.size() == BATCH_ROWS) {
+        if (batch.size() == BATCH_ROWS || batch.retainedBytes() > fullBytes) {
             finish();
         }
     }

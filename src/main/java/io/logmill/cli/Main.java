@@ -1,6 +1,7 @@
 package io.logmill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.logmill.config.ConfigException;
 import io.logmill.delivery.Failures;
@@ -58,6 +59,8 @@ public final class Main {
     /** Runs a command and returns its exit status. After {@code serve} the service goes on running. */
     public static int run(List<String> arguments, InputStream in, OutputStream out, OutputStream err) {
         PrintWriter errors = new PrintWriter(err, true, UTF_8);
+        CommandLine imports = new CommandLine(new ImportCommand(in, out, err));
+        requireNonNull(imports.getSubcommands().get("sqoop")).setUnmatchedOptionsArePositionalParams(true);
         return new CommandLine(new Main())
                 .addSubcommand(new CommandLine(new ServeCommand()).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new ParseCommand(in, out, err))
@@ -66,7 +69,7 @@ public final class Main {
                 .addSubcommand(new TestCommand(out, err))
                 .addSubcommand(new SuggestCommand(in, out))
                 .addSubcommand(new DdlCommand(out, err))
-                .addSubcommand(new ImportCommand(in, out, err))
+                .addSubcommand(imports)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(out, true, UTF_8))
                 .setErr(errors)

@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Types the cells of a delimited table. A file from before columns were added has NULL in those. */
+/** Types the cells of a delimited table. A file from before columns were added has NULL in those. Further cells are dropped, as in Hive. */
 public final class CellValues {
     private final Schema schema;
     private final int[] stored;
@@ -69,7 +69,7 @@ public final class CellValues {
 
     private void add(int position, int cell) throws IOException {
         if (position >= stored.length) {
-            throw misfit("it has more fields than the pipeline's " + stored.length);
+            return;
         }
         ColumnVector vector = rows.vector(stored[position]);
         if (cells.isNull(cell, vector.type().isText())

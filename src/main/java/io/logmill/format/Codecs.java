@@ -8,6 +8,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
@@ -93,9 +94,19 @@ public final class Codecs {
         };
     }
 
-    /** The text of a file, decompressed as its name says. */
+    /** Rotation gives names such as access.log.gz.1, so the first bytes count too. */
+    public static Compression of(DataFile file) throws IOException {
+        String head = new String(ChannelInput.of(file.channel()).readNBytes(10), StandardCharsets.ISO_8859_1);
+        return head.startsWith("\37\213\10")
+                ? Compression.GZIP
+                : head.startsWith("(\265/\375")
+                        ? Compression.ZSTD
+                        : head.matches("BZh[1-9]1AY&SY") ? Compression.BZIP2 : ofFile(file.name());
+    }
+
+    /** The text of a file, decompressed. */
     public static InputStream open(DataFile file) throws IOException {
-        return decompress(ofFile(file.name()), ChannelInput.of(file.channel()));
+        return decompress(of(file), ChannelInput.of(file.channel()));
     }
 
     /** A view whose flushing and closing do nothing, for libraries that close what they write to. */

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,7 +42,7 @@ public final class Formats {
             case TEXT -> new TextFormat(sink.text(), sink.compression(), dialect);
             case BASE64 -> new Base64Format(sink.text(), sink.compression(), dialect);
             case SEQUENCEFILE -> new SequenceFileFormat(sink.text(), sink.compression(), dialect);
-            case TSFILE -> new TsFileFormat(sink.tsfile(), sink.compression(), null);
+            case TSFILE -> new TsFileFormat(sink.tsfile(), sink.compression());
             case PLUGIN -> requireNonNull(sink.plugin());
             case RCFILE -> new RcFileFormat(sink.text(), sink.compression(), dialect);
         };
@@ -73,6 +74,7 @@ public final class Formats {
                         0,
                         file.name().length()
                                 - Codecs.extension(Codecs.ofFile(file.name())).length());
+        name = name.toLowerCase(Locale.ROOT);
         return name.endsWith(".jsonl")
                 ? Format.JSONL
                 : name.endsWith(".b64") ? Format.BASE64 : name.endsWith(".parquet") ? Format.PARQUET : Format.TEXT;

@@ -65,7 +65,9 @@ final class CreateTable {
 
     private boolean findNext() {
         for (; !tokens.isAtEnd(); tokens.skipStatement()) {
-            if (tokens.take("create")) {
+            if (tokens.take("alter table")) {
+                leaveOut("Each ALTER TABLE");
+            } else if (tokens.take("create")) {
                 Stream.of("temporary", "transactional", "managed", "external").forEach(tokens::take);
                 if (tokens.take("table")) {
                     return true;

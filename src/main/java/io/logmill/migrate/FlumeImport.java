@@ -28,7 +28,7 @@ public final class FlumeImport {
         FlumeSettings all = FlumeSettings.parse(properties);
         for (String agentName : all.names()) {
             FlumeSettings agent = all.under(agentName);
-            for (String name : agent.under("sinks").names()) {
+            for (String name : agent.running("sinks")) {
                 FlumeSettings sink = agent.under("sinks").under(name);
                 if (isKudu(sink)
                         && (sinkName == null || name.equals(sinkName) || (agentName + "." + name).equals(sinkName))) {
@@ -50,7 +50,7 @@ public final class FlumeImport {
     private void noteOtherSinks(FlumeSettings all) {
         for (String agent : all.names()) {
             FlumeSettings sinks = all.under(agent).under("sinks");
-            for (String name : sinks.names()) {
+            for (String name : all.under(agent).running("sinks")) {
                 FlumeSettings other = sinks.under(name);
                 if (!other.fullName("").equals(sink.fullName(""))) {
                     out.note("The sink " + name + " (" + other.find("type").orElse("no type") + ") is not carried over."

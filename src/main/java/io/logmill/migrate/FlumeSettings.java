@@ -43,6 +43,11 @@ final class FlumeSettings {
         return new FlumeSettings(all, used, prefix + name + ".");
     }
 
+    /** The sinks or sources that an agent runs: those that it lists, or all if it has no list. */
+    List<String> running(String kind) {
+        return find(kind).map(listed -> List.of(listed.split("\\s+", -1))).orElseGet(under(kind)::names);
+    }
+
     /** The next parts of the keys under this prefix. */
     List<String> names() {
         return keys().filter(key -> key.contains("."))

@@ -19,7 +19,7 @@ final class FlumeSources {
 
     void translate(FlumeSettings agent, @Nullable String channel) {
         boolean hasSource = false;
-        for (String name : agent.under("sources").names()) {
+        for (String name : agent.running("sources")) {
             FlumeSettings source = agent.under("sources").under(name);
             if (channel == null
                     || List.of(source.find("channels").orElse(channel).split("\\s+", -1))
@@ -68,8 +68,9 @@ final class FlumeSources {
                             .orElse("") + " --server.port="
                     + source.find("port").orElse("PORT"));
         } else {
-            out.note("The source " + name + " (" + type
-                    + ") is not carried over. Send its lines over HTTP or Kafka, or use load.");
+            out.note(
+                    "The source " + name + " (" + type
+                            + ") is not carried over. Send its lines over HTTP or Kafka, or use load, and change framing to lines, so that each is an event.");
             return;
         }
         source.find("interceptors")

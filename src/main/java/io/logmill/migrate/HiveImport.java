@@ -139,7 +139,9 @@ public final class HiveImport {
                 "  fields-terminated-by",
                 take("field.delim")
                         .or(() -> format)
-                        .filter(text -> !text.isEmpty())
+
+                        // An RCFile keeps its cells apart itself, and they may hold the separator.
+                        .filter(text -> !text.isEmpty() && !table.storedAs.contains("rcfile"))
                         .map(this::separator)
                         .orElse(1));
         take("escape.delim")

@@ -28,9 +28,9 @@ final class HiveTokens {
 
     HiveTokens(String script) {
         // Beeline draws a frame around the output of SHOW CREATE TABLE.
-        this.text = script.stripLeading().startsWith("+-")
+        this.text = script.lines().anyMatch(line -> line.matches("\\+-[-+]*\\s*"))
                 ? script.lines()
-                        .map(line -> line.replaceAll("^\\+-.*|^\\|\\s*createtab_stmt.*|^\\||\\|\\s*$", ""))
+                        .map(line -> line.replaceAll("^[^|].*|^\\|\\s*createtab_stmt.*|^\\||\\|\\s*$", ""))
                         .collect(Collectors.joining("\n"))
                 : script;
         Matcher word = WORD.matcher(text);

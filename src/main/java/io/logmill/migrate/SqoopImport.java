@@ -184,6 +184,10 @@ public final class SqoopImport {
         out.text("    path", folder.orElse("data/tables/" + table));
         boolean isParquet = flags.has("--as-parquetfile");
         flags.take("--as-textfile");
+        if (flags.has("--as-sequencefile")) {
+            out.note(
+                    "--as-sequencefile is not carried over: Sqoop's hold a generated class. The format sequencefile holds text, as Hive's does.");
+        }
         out.line("    format: " + (isParquet ? "parquet" : "text"));
         translateCompression();
         if (isParquet) {

@@ -62,6 +62,10 @@ final class DelimitedParser implements Parser {
     }
 
     private final class Unsplit implements RecordParser {
+        private final DelimitedRecordEnds quotes = new DelimitedRecordEnds(definition.delimiters(), false);
+        private final DelimitedCells cells = new DelimitedCells(definition.delimiters());
+        private @Nullable String problem;
+
         @Override
         public Result parse(byte[] text, int start, int end, Fields fields) {
             int first = start;
@@ -71,14 +75,16 @@ final class DelimitedParser implements Parser {
             if (first == end && isCsv()) {
                 return Result.SKIPPED;
             }
+            // Copied, broken quoting would spoil the records after it.
+            problem = quotes.isSound(text, start, end) ? null : cells.split(text, start, end);
             fields.useText(text);
             fields.set(0, start, end);
-            return Result.ROW;
+            return problem == null ? Result.ROW : Result.NONE;
         }
 
         @Override
         public String explain() {
-            throw new IllegalStateException("Every record fits");
+            return String.valueOf(problem);
         }
     }
 

@@ -85,6 +85,28 @@ public final class DelimitedRecordEnds implements RecordEnds {
         return lineEnd < limit ? lineEnd : -1;
     }
 
+    /** Whether each enclosed value of a record is closed properly, and its last escape has something to escape. */
+    boolean isSound(byte[] data, int start, int end) {
+        int plainFrom = start;
+        for (int at = enclosedStops.find(data, start, end); at < end; at = enclosedStops.find(data, at, end)) {
+            if (data[at] == escape) {
+                at += 2;
+                plainFrom = at;
+            } else if (opensValue(data, start, plainFrom, at)) {
+                at = DelimitedCells.afterPadding(delimiters, data, closingQuote(data, at + 1, end) + 1, end);
+                if (at < end && data[at] != delimiters.field()) {
+                    return false;
+                }
+            } else {
+                at++;
+            }
+            if (at > end) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Whether only padding lies between an encloser and the start of its field. No escape lies after {@code plainFrom}. */
     private boolean opensValue(byte[] data, int start, int plainFrom, int encloser) {
         int at = encloser;

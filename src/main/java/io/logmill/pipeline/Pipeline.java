@@ -159,6 +159,11 @@ public final class Pipeline {
         return stored.columns();
     }
 
+    /** Whether a column or a field that it reads has this name, in any letter case. */
+    public boolean mayRead(String name) {
+        return parsed.schema().indexOf(name) >= 0 || parsed.fieldNames().anyMatch(name::equalsIgnoreCase);
+    }
+
     /** The columns before a script, if there is one. */
     public List<ColumnDefinition> parsedColumns() {
         return parsed.columns();

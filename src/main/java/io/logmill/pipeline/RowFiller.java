@@ -21,11 +21,13 @@ import io.logmill.row.RowBatch;
 import io.logmill.row.ValueConverter;
 import io.logmill.transform.Expression;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
@@ -53,6 +55,7 @@ final class RowFiller {
     private static final class Target {
         final int index;
         final int counter;
+        final String folderHeader;
         final RowPlan.@Nullable Formula formula;
         final int[] fields;
         /** The one field that the column reads, or -1. */
@@ -76,6 +79,7 @@ final class RowFiller {
             this.fields = plan.fieldsOfColumn(index);
             this.unescape = definition.unescape();
             this.column = definition.column();
+            this.folderHeader = Origin.FOLDER + column.name().toLowerCase(Locale.ROOT);
             this.metadata = definition.metadata();
             this.zone = definition.timeFormat().zone();
             Conversion conversion = definition.readsFields()
@@ -196,13 +200,16 @@ final class RowFiller {
         }
         for (int field : target.fields) {
             if (fields.isMissing(field)) {
-                return misfit(
-                        target,
-                        rows,
-                        record,
-                        policies.missingColumn(),
-                        Reason.MISSING_COLUMN,
-                        parser.explainMissing(field));
+                String folder = rows.records().source(record).origin().headers().get(target.folderHeader);
+                return folder != null
+                        ? addString(target, rows, record, folder.isEmpty() ? null : folder)
+                        : misfit(
+                                target,
+                                rows,
+                                record,
+                                policies.missingColumn(),
+                                Reason.MISSING_COLUMN,
+                                parser.explainMissing(field));
             }
         }
         return addJoined(target, rows, record);
@@ -222,6 +229,11 @@ final class RowFiller {
         }
         try {
             Object value = formula.evaluate(rows, fields);
+            if (value instanceof Double real
+                    && Double.isFinite(real)
+                    && target.column.type().kind() == DataType.Kind.DECIMAL) {
+                value = BigDecimal.valueOf(real).setScale(target.column.type().scale(), RoundingMode.HALF_UP);
+            }
             return value instanceof byte[] bytes
                     ? addText(target, rows, record, bytes, 0, bytes.length)
                     : addString(

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a parser's fields, metadata and expressions fill which columns. It is immutable. */
@@ -228,6 +229,10 @@ final class RowPlan {
 
     int counterOf(int column) {
         return firstCounter + column;
+    }
+
+    Stream<String> fieldNames() {
+        return fields.stream().map(FieldReference::name);
     }
 
     int fieldCount() {

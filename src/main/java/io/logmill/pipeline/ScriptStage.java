@@ -73,7 +73,7 @@ final class ScriptStage {
                 || (keepsMessagesApart
                         && !waiting.isEmpty()
                         && !next.origin().isSameMessage(waiting.get(0).origin()))) {
-            flush();
+            run();
         }
         waiting.add(next);
         for (int row = 0; row < rows.size(); row++) {
@@ -83,6 +83,11 @@ final class ScriptStage {
     }
 
     void flush() throws IOException {
+        run();
+        hang = null;
+    }
+
+    private void run() throws IOException {
         if (waiting.isEmpty()) {
             return;
         }
@@ -93,8 +98,8 @@ final class ScriptStage {
                 refuse(new Refusal(Reason.TRANSFORM_FAILED, hang, null));
             }
         } catch (Script.FailedException e) {
-            // The batches that follow in this run would each wait as long.
-            hang = e.hung() ? e.getMessage() : null;
+            // The sender is waiting, and each further batch of its request might take as long.
+            hang = e.hung() ? "the script was not run, because it hung on an earlier batch of the same request" : null;
             refuse(new Refusal(Reason.TRANSFORM_FAILED, String.valueOf(e.getMessage()), null));
         }
         waiting.clear();

@@ -118,7 +118,13 @@ public final class ColumnVector {
         }
         switch (type.kind()) {
             case BOOL -> appendLong((Boolean) value ? 1 : 0);
-            case INT8, INT16, INT32, INT64 -> appendLong(((Number) value).longValue());
+            case INT8, INT16, INT32, INT64 -> {
+                long number = ((Number) value).longValue();
+                if (number >> (type.integerBits() - 1) != number >> 63) {
+                    throw new ArithmeticException(number + " is outside the range of " + type);
+                }
+                appendLong(number);
+            }
             case FLOAT -> appendLong(Float.floatToIntBits(((Number) value).floatValue()));
             case DOUBLE -> appendLong(Double.doubleToLongBits(((Number) value).doubleValue()));
             case DECIMAL ->

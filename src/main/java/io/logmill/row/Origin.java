@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a request or Kafka message came from and when: the metadata that all of its records share. */
 public final class Origin {
+    /** Before the name of a loaded file's {@code name=value} folder, it makes the header that stands in for a missing field. */
+    public static final String FOLDER = "/";
+
     /** The most that one header, or one field of an envelope, may hold. */
     public static final int MAX_HEADER_BYTES = 64 * 1024;
 

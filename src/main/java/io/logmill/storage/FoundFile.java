@@ -59,8 +59,12 @@ public record FoundFile(Folder folder, String name, long size, long modifiedMill
     }
 
     private static Predicate<String> glob(String text) throws IOException {
-        org.apache.hadoop.fs.GlobFilter filter = new org.apache.hadoop.fs.GlobFilter(text);
-        return name -> !isHidden(name) && filter.accept(new org.apache.hadoop.fs.Path(null, null, "/" + name));
+        try {
+            org.apache.hadoop.fs.GlobFilter filter = new org.apache.hadoop.fs.GlobFilter(text);
+            return name -> !isHidden(name) && filter.accept(new org.apache.hadoop.fs.Path(null, null, "/" + name));
+        } catch (IOException e) {
+            throw new IOException("Nothing is named " + text + ", and it is not a valid glob. Close each [ and {.", e);
+        }
     }
 
     private static void collect(Folder parent, Folder.Entry entry, int depth, List<FoundFile> files)

@@ -64,7 +64,9 @@ public final class LocalFolder implements Folder {
     }
 
     String realUri(String name) throws IOException {
-        return file(name).toRealPath().toUri().toString();
+        return (Files.exists(file(name)) ? file(name).toRealPath() : file(name))
+                .toUri()
+                .toString();
     }
 
     @Override

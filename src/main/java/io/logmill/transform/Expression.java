@@ -66,14 +66,23 @@ public final class Expression {
             Object value = program.eval((CelVariableResolver) name -> Optional.ofNullable(valueOf(name, row)));
             return result.isEmpty() ? null : CelValues.fromCel(value, result.get());
         } catch (CelEvaluationException e) {
-            // The types were checked, so only a null can be without an overload.
-            if (e.getErrorCode() == CelErrorCode.OVERLOAD_NOT_FOUND) {
+            if (metNull(e)) {
                 return null;
             }
             throw new FailedException(describe(e));
         } catch (RuntimeException e) {
             throw new FailedException(describe(e));
         }
+    }
+
+    /** The types were checked, so only a null can be without an overload, or fail to be a boolean. */
+    static boolean metNull(Exception failure) {
+        return com.google.common.base.Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> (cause instanceof CelEvaluationException evaluation
+                                && evaluation.getErrorCode() == CelErrorCode.OVERLOAD_NOT_FOUND)
+                        || (cause instanceof dev.cel.common.exceptions.CelRuntimeException runtime
+                                && runtime.getErrorCode() == CelErrorCode.OVERLOAD_NOT_FOUND)
+                        || String.valueOf(cause.getMessage()).matches("Expected boolean value, found ?: ?NULL_VALUE"));
     }
 
     private @Nullable Object valueOf(String name, Row row) {

@@ -21,7 +21,6 @@ import dev.cel.parser.CelMacro;
 import dev.cel.parser.CelMacroExprFactory;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
-import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelFunctionOverload;
 import io.logmill.api.ScalarFunction;
 import io.logmill.config.Plugins;
@@ -100,6 +99,11 @@ final class ExpressionCompiler {
                     .toList();
             CelAbstractSyntaxTree parsed =
                     environment().addMacros(renamers).build().parse(text).getAst();
+            Optional<String> decimal = nameAt(parsed.getExpr()).filter(this::isDecimal);
+            if (decimal.isPresent()) {
+                // Through a function it keeps its digits.
+                return compile("coalesce(" + decimal.get() + ")");
+            }
             findVariables(parsed);
             callAt(parsed.getExpr()).ifPresent(call -> call.keepsDigits = true);
             for (Call call : calls.values()) {
@@ -109,7 +113,7 @@ final class ExpressionCompiler {
             CelAbstractSyntaxTree checked = cel.check(parsed).getAst();
             return new Expression(
                     cel.createProgram(checked),
-                    kindOf(checked.getExpr(), checked, true),
+                    kindOf(checked.getExpr(), checked),
                     Set.copyOf(variables.keySet().stream()
                             .map(name -> name.replace(Expression.EXACT, ""))
                             .toList()));
@@ -133,7 +137,7 @@ final class ExpressionCompiler {
     private CelExpr rename(ScalarFunction function, List<CelExpr> written, CelMacroExprFactory factory) {
         List<CelExpr> arguments = written.stream()
                 .map(argument -> nameAt(argument)
-                        .filter(name -> types.apply(name).equals(Optional.of(Kind.DECIMAL)))
+                        .filter(this::isDecimal)
                         .map(name -> factory.newIdentifier(name + Expression.EXACT))
                         .orElse(argument))
                 .toList();
@@ -141,6 +145,10 @@ final class ExpressionCompiler {
         String name = function.name() + "#" + calls.size();
         calls.put(name, new Call(function, arguments));
         return factory.newGlobalCall(name, arguments);
+    }
+
+    private boolean isDecimal(String name) {
+        return types.apply(name).equals(Optional.of(Kind.DECIMAL));
     }
 
     private void findVariables(CelAbstractSyntaxTree parsed) {
@@ -176,15 +184,14 @@ final class ExpressionCompiler {
                     name,
                     CelOverloadDecl.newGlobalOverload(
                             name, call.resultType(), Collections.nCopies(count, SimpleType.DYN))));
-            cel.addFunctionBindings(
-                    CelFunctionBinding.from(name, Collections.<Class<?>>nCopies(count, Object.class), call.body));
+            cel.addFunctionBindings(new LenientBinding(name, count, call.body));
         });
         return cel;
     }
 
     private void resolve(Call call, CelAbstractSyntaxTree checked) throws CelEvaluationException {
         List<Optional<Kind>> kinds = call.arguments.stream()
-                .map(argument -> kindOf(argument, checked, false))
+                .map(argument -> kindOf(argument, checked))
                 .toList();
         Overload overload = Overload.resolve(call.function, kinds);
         call.overload = overload;
@@ -197,10 +204,11 @@ final class ExpressionCompiler {
             Object result = overload.call(arguments);
             return CelValues.toCel(givesText && result != null ? result.toString() : result);
         };
-        // A call on nothing but text literals is made now, so that a secret that is not set fails the load.
-        if (call.arguments.stream()
-                .allMatch(argument ->
-                        constantAt(argument, CelConstant.Kind.STRING_VALUE).isPresent())) {
+        // A secret that is not set fails the load.
+        if (call.function.name().equals("secret")
+                && call.arguments.stream()
+                        .allMatch(argument -> constantAt(argument, CelConstant.Kind.STRING_VALUE)
+                                .isPresent())) {
             Object constant = call.body.apply(call.arguments.stream()
                     .map(argument -> argument.constant().stringValue())
                     .toArray());
@@ -209,10 +217,9 @@ final class ExpressionCompiler {
     }
 
     /** A column, a call and a small literal keep the narrow types that they have in Hive. */
-    private Optional<Kind> kindOf(CelExpr node, CelAbstractSyntaxTree checked, boolean isResult) {
+    private Optional<Kind> kindOf(CelExpr node, CelAbstractSyntaxTree checked) {
         return nameAt(node)
                 .map(variables::get)
-                .map(kind -> isResult && kind == Kind.DECIMAL ? Kind.DOUBLE : kind)
                 .or(() -> callAt(node).map(call -> call.overload).map(Overload::result))
                 .or(() -> constantAt(node, CelConstant.Kind.INT64_VALUE)
                         .filter(literal -> literal.int64Value() == (int) literal.int64Value())

@@ -62,12 +62,15 @@ public final class Groups {
     /** Adds one of the pipeline's rows. */
     public void add(RowBatch rows, int row) {
         List<@Nullable Object> key = key(part -> rollup.keyPart(part, rows, row));
+        boolean isNew = !open.containsKey(key);
         List<State<?>> states = statesOf(key);
         for (int i = 0; i < states.size(); i++) {
             int column = rollup.measures().get(i).column();
             Object value = column < 0 ? Long.valueOf(1) : rows.vector(column).getObject(row);
             if (value != null) {
                 iterate(key, states, i, value);
+                // The state may keep it.
+                bytes += isNew && value instanceof String text ? 2L * text.length() : 0;
             }
         }
     }
@@ -157,11 +160,19 @@ public final class Groups {
                 List<@Nullable Object> values = new ArrayList<>(group.getKey());
                 group.getValue().forEach(state -> values.addAll(valuesOf.apply(state)));
                 for (int column = 0; column < schema.size(); column++) {
-                    rows.vector(column)
-                            .appendObject(
-                                    values.get(column) instanceof ByteBuffer binary
-                                            ? wrapped(binary)
-                                            : values.get(column));
+                    try {
+                        rows.vector(column)
+                                .appendObject(
+                                        values.get(column) instanceof ByteBuffer binary
+                                                ? wrapped(binary)
+                                                : values.get(column));
+                    } catch (ClassCastException | ArithmeticException e) {
+                        throw new IOException(
+                                "The aggregate of the " + schema.column(column).type() + " column "
+                                        + schema.column(column).name() + " gave a value that does not fit: "
+                                        + e.getMessage(),
+                                e);
+                    }
                 }
                 rows.endRow(0, 0);
             }

@@ -167,7 +167,9 @@ class FlumeImportTest {
                 "a.sources.web.channels = d c",
                 "a.sources.elsewhere.type = netcat",
                 "a.sources.elsewhere.channels = d",
-                "a.sinks.copy.type = hdfs");
+                "a.sinks.copy.type = hdfs",
+                "a.sinks = copy k",
+                "a.sinks.idle.type = org.apache.flume.sink.kudu.KuduSink");
         PipelineDefinition pipeline =
                 PipelineLoader.load(Path.of("p.yaml"), run.ok().getBytes(UTF_8));
 

@@ -171,7 +171,7 @@ class HiveImportTest {
                   `client ip` string comment 'who, exactly?', n int NOT NULL, price decimal(5, 2), tags map<string,array<int>>)
                 comment 'raw' partitioned by (dt string) clustered by (n) sorted by (n desc) into 4 buckets
                 row format delimited fields terminated by '9' escaped by '\\\\' lines terminated by '\\n' null defined as '-'
-                stored as textfile location '%s/web/' tblproperties ('skip.header.line.count'='1', 'skip.footer.line.count'='1', 'owner'='x');
+                stored as textfile location '%s/web/' tblproperties ('skip.header.line.count'='1', 'skip.footer.line.count'='1', 'owner'='x'); ALTER TABLE web SET LOCATION 'x';
                 """.formatted(folder).replace("\n", "\r\n"));
         Files.writeString(
                 Files.createDirectories(folder.resolve("web/dt=a%2Fb")).resolve("000000_0"),
@@ -182,12 +182,15 @@ class HiveImportTest {
 
         assertThat(DuckDb.select("client_ip, n, price, tags, dt", folder.resolve("web_parquet")))
                 .containsExactly("a\tb|1|1.01|x|a/b", "null|null|null|null|a/b");
-        assertThat(run.err()).contains("CLUSTERED BY", "map<string,array<int>>", "'owner'", "constraint", "client_ip");
+        assertThat(run.err())
+                .contains(
+                        "CLUSTERED BY", "ALTER TABLE", "map<string,array<int>>", "'owner'", "constraint", "client_ip");
     }
 
     @Test
     void beelinesFrameIsTakenOff() {
         assertThat(Parsed.by(translate("""
+                0: jdbc:hive2://h> show create table t;
                 +------------------+
                 |  createtab_stmt  |
                 +------------------+
@@ -197,6 +200,7 @@ class HiveImportTest {
                 | WITH SERDEPROPERTIES ('field.delim'='|', 'serialization.format'='|') |
                 | STORED AS INPUTFORMAT 'org.apache.hadoop.mapred.TextInputFormat' OUTPUTFORMAT 'x' |
                 +------------------+
+                4 rows selected (0.1 seconds)
                 """).ok(), "x|\\N").rows()).containsExactly("x|null");
     }
 

@@ -58,6 +58,9 @@ class ExpressionsTest {
             string => get_json_object('{}', '$.a.b') => null
             string => keyed_hash('what do ya want for nothing?', 'Jefe') => 5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843
             string => mask_ip('192.0.2.77') + ' ' + mask_ip('192.0.2.77', 26) + ' ' + mask_ip('2001:db8:1:2::3') => 192.0.2.0 192.0.2.64 2001:db8:1::
+            decimal(30,2) => price => 1234567890123456789012.34
+            decimal(5,2) => 0.1 * 3.0 => 0.30
+            int32 => coalesce(n / (n - 7), 1) => column out: / by zero
             int8 => n * 100 => column out: '700' is outside the range of int8
             int32 => n / (n - 7) => column out: / by zero
             string => mask_ip(s) => column out: mask_ip: the value is not an IP address
@@ -76,6 +79,9 @@ class ExpressionsTest {
             ts.getHours() => null
             n == null && ts == null && price == null => true
             coalesce(n, 0) + 1 => 1
+            coalesce(n + 1, size(s), 5) => 5
+            (n > 1 ? true : null == n) && n > 0 => null
+            s != 'x' => true
             coalesce(s, null, '-') => -
             """)
     void nullSpreadsAsInSql(String expression, String expected) {
@@ -111,6 +117,11 @@ class ExpressionsTest {
         assertThat(parsed.tally().badValues(4)).isOne();
         assertThat(Parsed.by(COLUMNS + "filter: '1 / (n - 7) > 0'", LINE).reasons())
                 .containsExactly("1 bad_column_value");
+        assertThat(Parsed.by(
+                                "parser: {type: json}\ncolumns: [{name: b, type: bool}]\nfilter: b && true",
+                                "{\"b\":null}")
+                        .outcomes())
+                .containsExactly(0L, 0L, 0L, 1L);
         assertThatThrownBy(() -> Parsed.compile(COLUMNS + "filter: n")).hasMessageContaining("does not fit the filter");
     }
 

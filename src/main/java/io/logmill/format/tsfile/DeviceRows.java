@@ -45,7 +45,7 @@ final class DeviceRows {
     private static final long SPLIT_POINTS = 20_000;
 
     private final TsFileSequenceReader reader;
-    private final TsFileIndex index;
+
     private final TsFileIndex.Device device;
     private final Schema schema;
     private final Map<String, Integer> places = new HashMap<>();
@@ -58,7 +58,7 @@ final class DeviceRows {
             DataFile file,
             BatchHandler<RowBatch> handler) {
         this.reader = reader;
-        this.index = index;
+
         this.device = device;
         this.schema = TableRows.withPartitions(index.columnsFor(device), file);
         this.rows = new TableRows(schema, file, handler);
@@ -216,10 +216,10 @@ final class DeviceRows {
     }
 
     private void endRow(long time) throws IOException {
-        if (!index.hasColumn(TsFileFormat.TIME)) {
+        if (!device.columns().containsKey(TsFileFormat.TIME)) {
             rows.vector(0).appendLong(time);
         }
-        if (!index.hasColumn(TsFileFormat.DEVICE)) {
+        if (!device.columns().containsKey(TsFileFormat.DEVICE)) {
             rows.vector(1).appendObject(device.name());
         }
         for (Map.Entry<String, String> tag : device.tags().entrySet()) {

@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Decodes the parts of a file on several threads, and hands their rows over in order. */
 final class Splits {
     private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
-    private static final int BATCHES_AHEAD = 64;
+    private static final int BATCHES_AHEAD = 32;
 
     private Splits() {}
 
@@ -48,7 +48,7 @@ final class Splits {
                 running.remove().outcome().get();
             }
         } catch (ExecutionException e) {
-            throw new IOException("it is damaged: " + e.getCause(), e.getCause());
+            throw new IOException("a part of it cannot be decoded: " + e.getCause(), e.getCause());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.tsfile.read.TsFileSequenceReader;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,24 @@ public final class TsFileFormat implements FileFormat {
     private final @Nullable TsFileLayout layout;
     private final Compression compression;
     private final @Nullable String onlyDevice;
+    private final Predicate<String> wanted;
 
     /** Without a layout it only reads. */
-    public TsFileFormat(@Nullable TsFileLayout layout, Compression compression, @Nullable String onlyDevice) {
+    public TsFileFormat(@Nullable TsFileLayout layout, Compression compression) {
+        this(layout, compression, null, sensor -> true);
+    }
+
+    /** For reading one device or all. A device gets no column for another's sensor unless that is wanted. */
+    public TsFileFormat(@Nullable String onlyDevice, Predicate<String> wanted) {
+        this(null, Compression.NONE, onlyDevice, wanted);
+    }
+
+    private TsFileFormat(
+            @Nullable TsFileLayout layout,
+            Compression compression,
+            @Nullable String onlyDevice,
+            Predicate<String> wanted) {
+        this.wanted = wanted;
         this.layout = layout;
         this.compression = compression;
         this.onlyDevice = onlyDevice;
@@ -54,6 +70,10 @@ public final class TsFileFormat implements FileFormat {
     @Override
     public void validate(Schema schema, List<Integer> stored) {
         TsFileLayout table = requireNonNull(layout);
+        if (table.table().equals("root")) {
+            throw new IllegalArgumentException(
+                    "in a TsFile, root is where the tree model begins. Give the sink another 'table'.");
+        }
         Schema inFile = new Schema(stored.stream().map(schema::column).toList());
         Set<Integer> seen = new HashSet<>();
         for (String name : Stream.concat(Stream.of(table.timeColumn()), table.deviceColumns().stream())
@@ -104,7 +124,7 @@ public final class TsFileFormat implements FileFormat {
     @Override
     public void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
         try (TsFileSequenceReader reader = ChannelTsFile.open(file)) {
-            TsFileIndex index = new TsFileIndex(reader, onlyDevice);
+            TsFileIndex index = new TsFileIndex(reader, onlyDevice, wanted);
             Splits.readInOrder(
                     index.devices().stream()
                             .flatMap(device -> DeviceRows.split(reader, index, device, file).stream())
@@ -116,8 +136,8 @@ public final class TsFileFormat implements FileFormat {
     /** Fails, naming the sensor, unless each column can hold the sensor of its name on every device. */
     public void requireFit(DataFile file, Schema columns) throws IOException {
         try (TsFileSequenceReader reader = ChannelTsFile.open(file)) {
-            for (TsFileIndex.Device device : new TsFileIndex(reader, onlyDevice).devices()) {
-                for (Map.Entry<String, DataType> sensor : device.sensors().entrySet()) {
+            for (TsFileIndex.Device device : new TsFileIndex(reader, onlyDevice, wanted).devices()) {
+                for (Map.Entry<String, DataType> sensor : device.columns().entrySet()) {
                     int column = columns.indexOf(sensor.getKey());
                     if (column >= 0
                             && !fits(sensor.getValue(), columns.column(column).type())) {

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.tsfile.enums.ColumnCategory;
 import org.apache.tsfile.enums.TSDataType;
 import org.apache.tsfile.file.metadata.IDeviceID;
@@ -29,11 +32,13 @@ final class TsFileIndex {
      * One device.
      *
      * @param tags its values for the tag columns of its table, without those that are NULL
+     * @param columns its table's tags, and its own sensors
      */
     record Device(
-            String name, List<TimeseriesMetadata> series, Map<String, String> tags, Map<String, DataType> sensors) {}
+            String name, List<TimeseriesMetadata> series, Map<String, String> tags, Map<String, DataType> columns) {}
 
-    TsFileIndex(TsFileSequenceReader reader, @Nullable String onlyDevice) throws IOException {
+    /** Other devices' sensors give a device a column of NULLs if they are {@code wanted}. */
+    TsFileIndex(TsFileSequenceReader reader, @Nullable String onlyDevice, Predicate<String> wanted) throws IOException {
         Map<String, TableSchema> tables =
                 new TreeMap<>(Objects.requireNonNullElse(reader.getTableSchemaMap(), Map.of()));
         tables.keySet().removeIf(name -> name.equals("root") || name.startsWith("root."));
@@ -49,13 +54,16 @@ final class TsFileIndex {
             Device device = describe(entry.getKey(), tables.get(entry.getKey().getTableName()), entry.getValue());
             if (onlyDevice == null || onlyDevice.equals(device.name())) {
                 devices.add(device);
-                device.sensors().forEach(columns::putIfAbsent);
+                device.columns().forEach(columns::putIfAbsent);
             }
         }
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        columns.keySet().removeIf(name -> !wanted.test(name) || !seen.add(name));
     }
 
     private static Device describe(IDeviceID id, @Nullable TableSchema table, List<TimeseriesMetadata> series) {
         Map<String, String> tags = new HashMap<>();
+        Map<String, DataType> own = new TreeMap<>();
         StringBuilder name = new StringBuilder(table == null ? id.toString() : id.getTableName());
         for (int column = 0, segment = 1;
                 table != null && column < table.getColumnSchemas().size();
@@ -66,19 +74,20 @@ final class TsFileIndex {
                 segment++;
                 if (!tag.equals(TsFileFormat.REPEAT)) {
                     name.append('.').append(value);
+                    own.put(tag, typeOf(table.getColumnSchemas().get(column), TSDataType.STRING));
                     Optional.ofNullable(value).ifPresent(text -> tags.put(tag, text.toString()));
                 }
             }
         }
-        Map<String, DataType> sensors = new TreeMap<>();
+
         series.stream()
                 .filter(sensor -> sensor.getTsDataType() != TSDataType.VECTOR)
-                .forEach(sensor -> sensors.put(
+                .forEach(sensor -> own.put(
                         sensor.getMeasurementId(),
                         typeOf(
                                 table == null ? null : table.findColumnSchema(sensor.getMeasurementId()),
                                 sensor.getTsDataType())));
-        return new Device(name.toString(), series, tags, sensors);
+        return new Device(name.toString(), series, tags, own);
     }
 
     /** A TIMESTAMP is a bare number, because a file does not say in which unit. */
@@ -105,17 +114,15 @@ final class TsFileIndex {
         return devices;
     }
 
-    boolean hasColumn(String name) {
-        return columns.containsKey(name);
-    }
-
-    /** Every device has the same columns, but a sensor has the type that it has on this device. */
+    /** Every device has the same columns, but a sensor has the type and the letter case that it has on this device. */
     List<Column> columnsFor(Device device) {
         Map<String, DataType> all = new LinkedHashMap<>();
         all.put(TsFileFormat.TIME, DataType.of(DataType.Kind.INT64));
         all.put(TsFileFormat.DEVICE, DataType.STRING);
-        all.putAll(columns);
-        all.putAll(device.sensors());
+        Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        device.columns().keySet().forEach(name -> spellings.put(name, name));
+        columns.forEach((name, type) -> all.putIfAbsent(spellings.getOrDefault(name, name), type));
+        all.putAll(device.columns());
         return all.entrySet().stream()
                 .map(column -> new Column(column.getKey(), column.getValue(), false))
                 .toList();

@@ -4,7 +4,6 @@ import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
 import io.logmill.api.FileFormat;
 import io.logmill.config.FileSinkDefinition;
-import io.logmill.config.FileSinkDefinition.Compression;
 import io.logmill.config.PipelineDefinition;
 import io.logmill.config.TextLayout;
 import io.logmill.delivery.Closing;
@@ -56,11 +55,7 @@ interface FileContent extends Closeable {
             return switch (format) {
                 case TEXT, JSONL -> new TextContent(file, format == FileSinkDefinition.Format.JSONL, pipeline);
                 case TSFILE ->
-                    new PackedContent(
-                            file,
-                            new TsFileFormat(
-                                    null, Compression.NONE, definition.files().device()),
-                            pipeline);
+                    new PackedContent(file, new TsFileFormat(definition.files().device(), pipeline::mayRead), pipeline);
                 default ->
                     new PackedContent(
                             file, Formats.withDefaults(format, TextLayout.ofInput(pipeline.definition())), pipeline);

@@ -79,9 +79,14 @@ final class FileLoad {
                 targets.add(takeOver(sink, stream));
             }
             Map<String, String> folders = new HashMap<>();
-            HivePaths.valuesIn(file.folder().location())
-                    .forEach((name, value) -> value.ifPresent(text -> folders.put(name, text)));
-            folders.keySet().retainAll(pipeline.headersInUse());
+            HivePaths.valuesIn(file.folder().location()).forEach((name, value) -> {
+                if (pipeline.headersInUse().contains(name)) {
+                    value.ifPresent(text -> folders.put(name, text));
+                } else if (pipeline.parsedColumns().stream()
+                        .anyMatch(column -> column.column().name().equalsIgnoreCase(name))) {
+                    folders.put(Origin.FOLDER + name, value.orElse(""));
+                }
+            });
             long margins = content.frame(
                     new Origin(stream, 0, file.modifiedMillis() * 1_000, file.location(), folders), true, this::accept);
             if (!isVerified()) {
@@ -197,7 +202,6 @@ final class FileLoad {
 
     private static IOException changed() {
         return new IOException(
-                "the file has changed since it was loaded, or the pipeline now cuts it into other records, so nothing more of it was stored. "
-                        + "Under another name it would be loaded anew, from its first line.");
+                "the file has changed since it was loaded (was its last line half written then?), or the pipeline now cuts it into other records, so nothing more of it was stored. Copy the lines that are missing into a new file, and load that.");
     }
 }

@@ -1,5 +1,7 @@
 package io.logmill.source.files;
 
+import io.logmill.api.FieldReference;
+import io.logmill.api.Parser;
 import io.logmill.config.ColumnDefinition;
 import io.logmill.config.Delimiters;
 import io.logmill.config.FileSinkDefinition;
@@ -49,28 +51,37 @@ public final class FilePipelines {
         return forFolders(allFolders);
     }
 
-    /** A column that is named like a {@code name=value} folder, and that no group is named after, reads the folder. */
+    /** A column that is named like a {@code name=value} folder reads the folder, if no record can have its field. */
     synchronized Pipeline forFolders(Set<String> folders) throws IOException {
         Pipeline pipeline = byFolders.get(folders);
         if (pipeline == null) {
-            List<String> groups = Parsers.create(definition.parser()).fieldNames().stream()
-                    .map(FilePipelines::lowerCase)
-                    .toList();
-            List<ColumnDefinition> columns = new ArrayList<>(definition.columns());
-            columns.replaceAll(column -> {
-                String name = lowerCase(column.column().name());
-                return column.from().isEmpty()
-                                && column.readsFields()
-                                && folders.contains(name)
-                                && !groups.contains(name)
-                        ? column.readingHeader(name)
-                        : column;
-            });
+            Parser parser = Parsers.create(definition.parser());
+            List<ColumnDefinition> columns = new ArrayList<>();
+            for (ColumnDefinition column : definition.columns()) {
+                String name = column.column().name();
+                int position = 1
+                        + (int) columns.stream()
+                                .filter(ColumnDefinition::readsFields)
+                                .count();
+                boolean isInFolder = column.from().isEmpty()
+                        && column.readsFields()
+                        && folders.contains(lowerCase(name))
+                        && (!parser.maySupply(new FieldReference(name, position, true)) || leavesPartitionsOut());
+                columns.add(isInFolder ? column.readingHeader(lowerCase(name)) : column);
+            }
             addPartitionColumns(columns);
             pipeline = compiler.compile(definition.with(definition.parser(), columns));
             byFolders.put(folders, pipeline);
         }
         return pipeline;
+    }
+
+    /** Partitioned text has no field for a partition, wherever among the columns that stands. */
+    private boolean leavesPartitionsOut() {
+        return definition.parser() instanceof ParserDefinition.Delimited delimited
+                && delimited.delimiters().style() == Delimiters.Style.HIVE
+                && !delimited.header()
+                && !delimited.ignoresExtraFields();
     }
 
     /** A sink may be partitioned by a folder for which there is no column. */

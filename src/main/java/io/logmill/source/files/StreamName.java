@@ -15,36 +15,48 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Names a file's stream by where the file is and how it begins, so that one that was rotated into its place is new. */
 final class StreamName {
     private static final int LINE_BYTES = 64 * 1024;
+    private static final int EARLIER_HEADER_LINES = 10;
 
     private StreamName() {}
 
     static String of(FoundFile file, FileContent content, List<SinkState> sinks) throws IOException {
         PipelineDefinition pipeline = content.pipeline().definition();
-        String start = file.identity() + "\n" + line(content, false, 0);
-        boolean namesColumns = pipeline.parser().hasHeader();
-        if (!namesColumns && pipeline.files().headerLines() == 0) {
-            return hash(start);
-        }
-        for (SinkState sink : sinks) {
-            // It was loaded before the pipeline knew of its header.
-            if (StreamWriter.peekPosition(pipeline.name(), sink.sink(), hash(start)) > 0) {
-                return hash(start);
+        List<String> first = lines(content, false, EARLIER_HEADER_LINES + 1);
+        String start = file.identity() + "\n" + (first.isEmpty() ? "" : first.get(0));
+        // It may have been loaded when the pipeline had another idea of its header. The checksum then decides.
+        for (String earlier : Stream.concat(Stream.of(start), first.stream().map(line -> start + "\n" + line))
+                .map(StreamName::hash)
+                .distinct()
+                .toList()) {
+            for (SinkState sink : sinks) {
+                if (StreamWriter.peekPosition(pipeline.name(), sink.sink(), earlier) > 0) {
+                    return earlier;
+                }
             }
         }
+        int names = pipeline.parser().hasHeader() ? 1 : 0;
+        if (names == 0 && pipeline.files().headerLines() == 0) {
+            return hash(start);
+        }
         // Every file of the series has the same header.
-        return hash(start + "\n" + line(content, true, namesColumns ? 1 : 0));
+        return hash(start + "\n"
+                + lines(content, true, names + 1).stream()
+                        .skip(names)
+                        .findFirst()
+                        .orElse(""));
     }
 
-    /** The first line of a record, counting only those that are not blank; empty if there is none. */
-    private static String line(FileContent content, boolean withoutMargins, int number) throws IOException {
+    /** The first line of each of the first records that are not blank. */
+    private static List<String> lines(FileContent content, boolean withoutMargins, int most) throws IOException {
         List<String> lines = new ArrayList<>();
         Peek.<RecordBatch>until(
                 handler -> content.frame(new Origin("", 0, 0, null, Map.of()), withoutMargins, handler), batch -> {
-                    for (int record = 0; record < batch.size() && lines.size() <= number; record++) {
+                    for (int record = 0; record < batch.size() && lines.size() < most; record++) {
                         Payload raw = batch.raw(record);
                         new String(
                                         raw.slice(0, Math.min(raw.size(), LINE_BYTES))
@@ -55,9 +67,9 @@ final class StreamName {
                                 .findFirst()
                                 .ifPresent(lines::add);
                     }
-                    return lines.size() > number;
+                    return lines.size() == most;
                 });
-        return lines.size() > number ? lines.get(number) : "";
+        return lines;
     }
 
     private static String hash(String text) {

@@ -1,5 +1,7 @@
 package io.logmill.source.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.logmill.api.BatchHandler;
 import io.logmill.api.DataFile;
 import io.logmill.config.FileSinkDefinition.Compression;
@@ -17,6 +19,7 @@ import io.logmill.row.Schema;
 import io.logmill.row.SpillBuffer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -34,10 +37,15 @@ final class TextContent implements FileContent {
 
     TextContent(DataFile file, boolean isJson, Pipeline given) throws IOException {
         this.file = file;
-        this.text =
-                Codecs.ofFile(file.name()) == Compression.NONE || file.channel().size() == 0
-                        ? Payload.of(file.channel())
-                        : unpack();
+        this.text = Codecs.of(file) == Compression.NONE || file.channel().size() == 0
+                ? Payload.of(file.channel())
+                : unpack();
+        if (given.definition().charset().equals(UTF_8)
+                && text.size() > 1
+                && HexFormat.of().formatHex(text.slice(0, 2).toArray()).matches("fffe|feff")) {
+            unpacked.close();
+            throw new IOException("it is UTF-16. Give the pipeline charset: UTF-16, or save the file as UTF-8.");
+        }
         boolean hasEnvelopes = isJson && given.definition().envelopeField() != null;
         Schema stored = isJson && !hasEnvelopes && !given.definition().parser().readsJson() ? keysOfFirstLine() : null;
         this.format = hasEnvelopes ? Message.Format.JSON_LINES : Message.Format.TEXT;
@@ -60,7 +68,12 @@ final class TextContent implements FileContent {
         Payload head = text.slice(0, Math.min(text.size(), LONGEST_FIRST_ROW));
         try {
             JsonNode row = JsonMapper.shared()
-                    .readTree(head.slice(0, head.find((byte) '\n', 0)).toArray());
+                    .readTree(new String(head.toArray(), UTF_8)
+                            .replace("\uFEFF", "")
+                            .strip()
+                            .lines()
+                            .findFirst()
+                            .orElse(""));
             return new Schema(row.propertyNames().stream()
                     .map(name -> new Column(name, DataType.STRING, false))
                     .toList());

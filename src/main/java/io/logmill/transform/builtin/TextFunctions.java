@@ -4,7 +4,9 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import io.logmill.api.ScalarFunction;
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -86,6 +88,14 @@ final class TextFunctions {
         }
 
         public @Nullable Double evaluate(Double... values) {
+            return first(values);
+        }
+
+        public @Nullable BigDecimal evaluate(BigDecimal... values) {
+            return first(values);
+        }
+
+        public @Nullable LocalDate evaluate(LocalDate... values) {
             return first(values);
         }
 

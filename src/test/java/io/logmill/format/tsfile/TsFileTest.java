@@ -232,4 +232,19 @@ class TsFileTest {
                         + "sinks: {s: {type: files, path: t, format: tsfile, time-column: t, device-columns: [x]}}"))
                 .hasMessageContaining("cannot name 'x'");
     }
+
+    @Test
+    void oneDevicesSensorsDoNotDisturbAnothers() throws Exception {
+        try (TsFileWriter file = new TsFileWriter(folder.resolve("a.tsfile").toFile())) {
+            for (String sensor : List.of("Temp", "temp", "device_id")) {
+                String device = "root.a.d" + sensor.codePointAt(0);
+                file.registerTimeseries(device, new MeasurementSchema(sensor, TSDataType.INT32));
+                file.writeRecord(new TSRecord(device, 1).addPoint(sensor, sensor.length()));
+            }
+        }
+        load("parser: {type: json}\ncolumns: [device_id, {name: temp, type: int32}]", folder.resolve("a.tsfile"))
+                .ok();
+        assertThat(DuckDb.select("*", folder.resolve("tables/p")))
+                .containsExactlyInAnyOrder("root.a.d84|4", "root.a.d116|4", "9|null");
+    }
 }

@@ -12,6 +12,7 @@ import io.logmill.testing.DuckDb;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -68,7 +69,7 @@ class LoadTest {
             write(hidden, "99");
         }
         write("other/x1/3.log", "3");
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(home.resolve("in/b.log.GZ")))) {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(home.resolve("in/b.log.gz.1")))) {
             out.write("4\r\n5\r\n".getBytes(UTF_8));
         }
         Files.createSymbolicLink(home.resolve("in/current"), home.resolve("in/a.log"));
@@ -223,7 +224,8 @@ class LoadTest {
 
     @Test
     void recordsAreCopiedOnlyBetweenEqualDelimiters() throws IOException {
-        write("in", "'a',b\n'c\nd',it\\'s\n");
+        String sound = "'a',b\n'c\nd',it\\'s\n";
+        write("in", sound + "'x'y,z\n'open,z\n");
         String parser = "parser: {type: delimited, style: mysql}\ncolumns: [x, y]\n";
 
         load(parser + "sinks: {" + sink("same", "format: text, style: mysql") + "}", "in")
@@ -231,13 +233,16 @@ class LoadTest {
         load(parser + "sinks: {" + sink("other", "format: text, escaped-by: '\\'") + "}", "in")
                 .ok();
 
-        assertThat(DuckDb.files(home.resolve("same"), ".txt").get(0)).hasSameBinaryContentAs(home.resolve("in"));
+        assertThat(DuckDb.files(home.resolve("same"), ".txt").get(0)).content().isEqualTo(sound);
+        assertThat(DuckDb.deadLetters("line", home.resolve("same"))).containsExactly("4", "5");
         assertThat(DuckDb.files(home.resolve("other"), ".txt").get(0)).content().isEqualTo("a\1b\nc\\nd\1it's\n");
     }
 
     @Test
     void aFileThatFailsIsNamedAndTheOthersAreLoaded() throws IOException {
         write("in/a.gz", "not gzip");
+        Files.createSymbolicLink(home.resolve("in/aa"), home.resolve("gone"));
+        Files.writeString(home.resolve("in/ab"), "3", StandardCharsets.UTF_16);
         write("in/b.zip", "PK");
         write("in/c.parquet", "PAR1 cut short");
         write("in/d.log", "1\nx\n");
@@ -249,11 +254,32 @@ class LoadTest {
         assertThat(run.err())
                 .contains(
                         "a.gz: it cannot be unpacked",
+                        "in/aa: ",
+                        "ab: it is UTF-16",
                         "b.zip: this kind",
                         "c.parquet: ",
                         "d.log: line 2, unmatched_row");
         assertThat(stored("n")).containsExactly("2");
         assertThat(load(NUMBERS, "gone*").err()).contains("no file or folder");
         assertThat(load(NUMBERS, "data/tables/p").refusal()).contains("writes to");
+    }
+
+    @Test
+    void aFolderFillsOnlyWhatTheRecordLacks() throws IOException {
+        write("b=folder/c=folder/in", "1,x,y\n2,x");
+        load("parser: {type: delimited}\ncolumns: [a, b, c]", "b=folder").ok();
+        assertThat(stored("a, b, c")).containsExactly("1|x|y", "2|x|folder");
+    }
+
+    @Test
+    void anotherCountOfHeaderLinesDoublesNothing() throws IOException {
+        write("a.log", "title\nnames\n1\n");
+        load(NUMBERS + "files: {skip-header-lines: 1}", "a.log").ok();
+        for (int lines : List.of(0, 2)) {
+            assertThat(load(NUMBERS + "files: {skip-header-lines: " + lines + "}", "a.log")
+                            .status())
+                    .isOne();
+        }
+        assertThat(stored("n")).containsExactly("1");
     }
 }
