@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.Security;
 import java.time.Duration;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
@@ -29,6 +30,8 @@ class SecuredKafkaIT {
     Path home;
 
     private KafkaRaftServer startBroker(int port, Certificate certificate) throws IOException {
+        // An HDFS that ran in this JVM has put its own PLAIN server before the broker's.
+        Security.removeProvider("SaslPlainServer");
         Path file = Files.writeString(home.resolve("broker.properties"), """
                 process.roles=broker,controller
                 node.id=1
