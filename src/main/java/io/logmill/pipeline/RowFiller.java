@@ -41,6 +41,7 @@ final class RowFiller {
     private final Policies policies;
     private final RecordParser parser;
     private final Fields fields;
+    private final int fieldCount;
     private final RecordText text;
     private final Tally tally;
     private final RowPlan.@Nullable Formula filter;
@@ -106,6 +107,7 @@ final class RowFiller {
         this.fields = fields;
         this.text = text;
         this.tally = tally;
+        this.fieldCount = plan.fieldCount();
         this.filter = plan.filter();
         IntFunction<Target> target = index -> new Target(plan, index, () -> receivedMicros);
         this.beforeFilter = plan.fillingOrder(true).mapToObj(target).toArray(Target[]::new);
@@ -179,10 +181,8 @@ final class RowFiller {
     /** Adds the row of a record that did not match: NULL in every column but those of metadata. */
     @Nullable
     Refusal addNullRow(RowBatch rows, int record) {
-        for (Target target : targets) {
-            for (int field : target.fields) {
-                fields.setNull(field);
-            }
+        for (int field = 0; field < fieldCount; field++) {
+            fields.setNull(field);
         }
         isNullRow = true;
         Refusal refusal = addRow(rows, record, 0);

@@ -187,4 +187,15 @@ class ExpressionsTest {
         assertThatThrownBy(() -> pick(new Pick(), "pick(1, 2)"))
                 .hasMessageContaining("pick(int32, int32) is ambiguous");
     }
+
+    @Test
+    void aNullRowShowsNothingOfTheRecordBeforeIt() {
+        Parsed parsed = Parsed.by("""
+        parser: {pattern: '(?<a>\\d) (?<b>\\d)'}
+        columns: [a, {name: copy, expr: b}]
+        filter: 'a != "9"'
+        policies: {unmatched-row: null-row}
+        """, "1 2\nx");
+        assertThat(parsed.rows()).containsExactly("1|2", "null|null");
+    }
 }
