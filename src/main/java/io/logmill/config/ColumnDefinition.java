@@ -52,10 +52,6 @@ public record ColumnDefinition(
         return metadata == null && expr == null;
     }
 
-    public boolean hasTimeFormat() {
-        return !timeFormat.layouts().equals(TimeFormat.ISO_IN_UTC.layouts());
-    }
-
     /** The fields that it reads. */
     public List<String> fields() {
         return from.isEmpty() ? List.of(column.name()) : from;
@@ -80,7 +76,7 @@ public record ColumnDefinition(
 
     /** The column as it reads a value that was typed before, or stored in its own time format. A number without one may stand for milliseconds. */
     public ColumnDefinition readingStored(String field, boolean mayBeMillis) {
-        Stream<TimeLayout> own = hasTimeFormat() || !mayBeMillis
+        Stream<TimeLayout> own = timeFormat.hasOwnLayouts() || !mayBeMillis
                 ? timeFormat.layouts().stream()
                 : Stream.of(TimeLayout.named("epoch-millis", Locale.ENGLISH));
         TimeFormat format = new TimeFormat(

@@ -152,7 +152,7 @@ final class RowPlan {
             case FLOAT, DOUBLE, DECIMAL ->
                 isInteger || result == Kind.FLOAT || result == Kind.DOUBLE || result == Kind.DECIMAL;
             case DATE, TIMESTAMP ->
-                column.hasTimeFormat()
+                column.timeFormat().hasOwnLayouts()
                         ? isInteger || result == Kind.STRING
                         : DataType.of(result).isTime();
         };

@@ -44,8 +44,8 @@ public record Conversion(Dialect dialect, boolean delimited, Binary binary, Char
                     ? own
                     : this::appendBinary;
         }
-        boolean hasFormat = !time.layouts().equals(TimeFormat.ISO_IN_UTC.layouts());
-        return dialect == Dialect.LOGMILL || hasFormat || type.kind() == DataType.Kind.STRING
+
+        return dialect == Dialect.LOGMILL || time.hasOwnLayouts() || type.kind() == DataType.Kind.STRING
                 ? own
                 : new DialectConverter(this, time.zone(), own);
     }

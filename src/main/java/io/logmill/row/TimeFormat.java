@@ -20,4 +20,9 @@ public record TimeFormat(List<TimeLayout> layouts, ZoneId zone, Overlap overlap)
         EARLIER,
         LATER
     }
+
+    /** Whether it reads anything but ISO 8601. */
+    public boolean hasOwnLayouts() {
+        return !layouts.equals(ISO_IN_UTC.layouts());
+    }
 }

@@ -4,7 +4,6 @@ import io.logmill.row.ColumnVector;
 import io.logmill.row.RowBatch;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.stream.IntStream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
@@ -22,19 +21,24 @@ public final class RowJson {
     }
 
     public static void write(JsonGenerator json, RowBatch rows, int row) {
-        write(json, rows, row, IntStream.range(0, rows.schema().size()).boxed().toList());
+        json.writeStartObject();
+        for (int column = 0; column < rows.schema().size(); column++) {
+            writeProperty(json, rows, row, column);
+        }
+        json.writeEndObject();
     }
 
     public static void write(JsonGenerator json, RowBatch rows, int row, List<Integer> columns) {
         json.writeStartObject();
         for (int column : columns) {
-            json.writeName(rows.schema().column(column).name());
-            writeValue(json, rows.vector(column), row);
+            writeProperty(json, rows, row, column);
         }
         json.writeEndObject();
     }
 
-    private static void writeValue(JsonGenerator json, ColumnVector vector, int row) {
+    private static void writeProperty(JsonGenerator json, RowBatch rows, int row, int column) {
+        ColumnVector vector = rows.vector(column);
+        json.writeName(rows.schema().column(column).name());
         if (!vector.hasValue(row)) {
             json.writeNull();
             return;
