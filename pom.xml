@@ -51,6 +51,8 @@
     <palantir-format.version>2.103.0</palantir-format.version>
     <spotless.version>3.11.0</spotless.version>
 
+    <!-- Tests are too short to repay the optimizing compiler. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
     <!-- Where tests get Kudu and Kafka: "local" processes or "containers". -->
     <test.servers>containers</test.servers>
     <test.excluded-tags>local-servers</test.excluded-tags>
@@ -515,12 +517,13 @@
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <!-- For Hive's SerDes. -->
-          <argLine>--add-opens=java.base/java.net=ALL-UNNAMED</argLine>
+          <argLine>--add-opens=java.base/java.net=ALL-UNNAMED ${test.jit}</argLine>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>${test.jit}</argLine>
           <excludedGroups>${test.excluded-tags}</excludedGroups>
           <excludes>
             <exclude>**/system/*</exclude>
@@ -563,6 +566,14 @@
         <configuration>
           <!-- Empty, so that "run" finds the main class and "test-run" the one among the tests. -->
           <mainClass combine.self="override"/>
+          <!-- Annotations that only compilers read, and Tomcat's expression language. -->
+          <excludeGroupIds>com.google.auto.value,com.google.code.findbugs,com.google.errorprone,com.google.j2objc,org.apache.yetus,javax.annotation</excludeGroupIds>
+          <excludes>
+            <exclude>
+              <groupId>org.apache.tomcat.embed</groupId>
+              <artifactId>tomcat-embed-el</artifactId>
+            </exclude>
+          </excludes>
           <systemPropertyVariables>
             <test.servers>${test.servers}</test.servers>
           </systemPropertyVariables>

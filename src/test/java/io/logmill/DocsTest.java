@@ -2,7 +2,7 @@ package io.logmill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.logmill.pipeline.PipelineTests;
+import io.logmill.pipeline.TestRunner;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.Parsed;
 import io.logmill.testing.Unchecked;
@@ -30,7 +30,7 @@ class DocsTest {
         assertThat(pages().flatMap(page -> matches(page, "(?s)```yaml\n(.*?)```"))
                         .filter(yaml -> yaml.matches("(?s)(.*\n)?parser:.*")))
                 .hasSizeGreaterThan(10)
-                .allSatisfy(yaml -> assertThat(PipelineTests.failures(Parsed.compile(yaml)))
+                .allSatisfy(yaml -> assertThat(TestRunner.failures(Parsed.compile(yaml)))
                         .as(yaml)
                         .isEmpty());
     }

@@ -32,7 +32,7 @@ final class CatCommand implements Callable<Integer> {
     boolean merge;
 
     @Mixin
-    PipelineReader reader = new PipelineReader();
+    PluginsOption reader = new PluginsOption();
 
     private final OutputStream out;
 

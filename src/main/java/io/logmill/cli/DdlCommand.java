@@ -31,7 +31,7 @@ final class DdlCommand implements Callable<Integer> {
     Path dataFolder = Path.of("data");
 
     @Mixin
-    PipelineReader reader = new PipelineReader();
+    PluginsOption reader = new PluginsOption();
 
     private final OutputStream out;
     private final OutputStream err;

@@ -17,8 +17,8 @@ import io.logmill.runtime.PipelineCompiler;
 import io.logmill.runtime.Sinks;
 import io.logmill.sink.kudu.KuduConnection;
 import io.logmill.source.files.Backfill;
-import io.logmill.source.files.FilePipelines;
 import io.logmill.source.files.LoadCounts;
+import io.logmill.source.files.PipelineVariants;
 import io.logmill.storage.Folder;
 import io.logmill.storage.FoundFile;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -63,7 +63,7 @@ final class LoadCommand implements Callable<Integer> {
     int threads = Runtime.getRuntime().availableProcessors();
 
     @Mixin
-    PipelineReader reader = new PipelineReader();
+    PluginsOption reader = new PluginsOption();
 
     private final OutputStream out;
     private final OutputStream err;
@@ -80,7 +80,7 @@ final class LoadCommand implements Callable<Integer> {
         }
         PipelineDefinition definition = reader.load(pipelineFile);
         List<FoundFile> files = Backfill.find(paths);
-        FilePipelines pipelines = new FilePipelines(definition, files, LoadCommand::compile);
+        PipelineVariants pipelines = new PipelineVariants(definition, files, LoadCommand::compile);
         Pipeline pipeline = pipelines.forSinks();
         List<Sink> sinks = Sinks.create(pipeline, dataFolder, MemoryBudget.shareOfHeap(4));
         try {
@@ -99,27 +99,22 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private static Pipeline compile(PipelineDefinition definition) throws IOException {
-        PipelineCompiler compiler =
-                new PipelineCompiler(definition, KuduConnection::lookUp, Limits.DEFAULT.recordBytes());
-        if (compiler.unknownColumns() != null) {
-            throw new IOException("The pipeline takes its columns from Kudu. " + compiler.unknownColumns());
-        }
-        return compiler.compile();
+        return new PipelineCompiler(definition, KuduConnection::lookUp, Limits.DEFAULT.recordBytes())
+                .compileWithKnownColumns();
     }
 
     /** Each run would load what the one before it wrote. */
-    private static void refuseOwnOutput(List<FoundFile> files, List<Sink> sinks) {
+    private static void refuseOwnOutput(List<FoundFile> files, List<Sink> sinks) throws IOException {
         for (Sink sink : sinks) {
             for (Folder written : Stream.of(sink.table(), sink.deadLetters())
                     .filter(Objects::nonNull)
                     .toList()) {
-                files.stream()
-                        .filter(file -> file.location().startsWith(written.location() + "/"))
-                        .findFirst()
-                        .ifPresent(file -> {
-                            throw new ConfigException(file.location() + " lies in the folder that the sink "
-                                    + sink.name() + " writes to. Load it into another folder.");
-                        });
+                for (FoundFile file : files) {
+                    if (written.contains(file.folder())) {
+                        throw new ConfigException(file.location() + " lies in the folder that the sink " + sink.name()
+                                + " writes to. Load it into another folder.");
+                    }
+                }
             }
         }
     }
@@ -160,8 +155,7 @@ final class LoadCommand implements Callable<Integer> {
         text.append("records: ")
                 .append(Stream.of(Outcome.values()).mapToLong(counts::records).sum())
                 .append(Stream.of(Outcome.values())
-                        .map(outcome ->
-                                counts.records(outcome) + " " + outcome.name().toLowerCase(Locale.ROOT))
+                        .map(outcome -> counts.records(outcome) + " " + outcome.code())
                         .collect(Collectors.joining(", ", " (", ")")))
                 .append(
                         counts.loadedBefore() == 0

@@ -45,12 +45,7 @@ public final class Main {
             // Standard output carries rows, so the libraries must not log to it.
             System.setProperty("logback.configurationFile", "logback-commands.xml");
         }
-        // Not System.out, which hides a closed pipe.
-        int status = run(
-                arguments,
-                System.in,
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err));
+        int status = run(arguments, System.in, new StandardOutput(), new FileOutputStream(FileDescriptor.err));
         if (!serving || status != ExitCode.OK) {
             System.exit(status);
         }
@@ -83,12 +78,11 @@ public final class Main {
             if (cause instanceof ConfigException) {
                 errors.println(cause.getMessage());
                 return ExitCode.USAGE;
+            } else if (cause instanceof StandardOutput.ClosedException) {
+                // As in "logmill cat table | head": the reader has all that it wanted.
+                return ExitCode.OK;
             }
             last = last instanceof IOException ? last : cause;
-        }
-        // As in "logmill cat table | head": the reader has all that it wanted.
-        if (String.valueOf(last.getMessage()).contains("Broken pipe")) {
-            return ExitCode.OK;
         }
         errors.println(Failures.describe(last));
         return ExitCode.SOFTWARE;

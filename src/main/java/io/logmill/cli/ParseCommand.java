@@ -47,7 +47,7 @@ final class ParseCommand implements Callable<Integer> {
     private final InputStream in;
 
     @Mixin
-    PipelineReader reader = new PipelineReader();
+    PluginsOption reader = new PluginsOption();
 
     private final OutputStream out;
     private final OutputStream err;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.logmill.config.ConfigException;
 import io.logmill.pipeline.Pipeline;
-import io.logmill.pipeline.PipelineTests;
+import io.logmill.pipeline.TestRunner;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ final class TestCommand implements Callable<Integer> {
     List<Path> files = new ArrayList<>();
 
     @Mixin
-    PipelineReader reader = new PipelineReader();
+    PluginsOption reader = new PluginsOption();
 
     private final OutputStream out;
     private final OutputStream err;
@@ -49,7 +49,7 @@ final class TestCommand implements Callable<Integer> {
     private int run(Path file) throws IOException {
         Pipeline pipeline = OfflinePipelines.compile(reader.load(file), err);
         int tests = pipeline.definition().tests().size();
-        List<String> report = new ArrayList<>(PipelineTests.failures(pipeline));
+        List<String> report = new ArrayList<>(TestRunner.failures(pipeline));
         int failed = report.size();
         report.add(file + ": "
                 + (tests == 0 ? "it loads, and has no tests" : (tests - failed) + " passed, " + failed + " failed"));

@@ -43,10 +43,6 @@ public final class PipelineLoader {
         return EXTENSION.matcher(String.valueOf(file.getFileName())).replaceFirst("");
     }
 
-    public static PipelineDefinition load(Path file) {
-        return load(file, read(file));
-    }
-
     public static byte[] read(Path file) {
         try {
             return Files.readAllBytes(file);

@@ -5,14 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.logmill.row.Micros;
 import io.logmill.row.Payload;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.zip.CRC32C;
-import java.util.zip.CheckedOutputStream;
 
 /**
  * What is remembered of a request that carried an Idempotency-Key.
@@ -22,7 +20,7 @@ import java.util.zip.CheckedOutputStream;
 public record IdempotencyKey(UUID name, int bodyChecksum, long receivedMicros) {
     static IdempotencyKey of(String key, Payload body, Instant received) throws IOException {
         CRC32C checksum = new CRC32C();
-        body.writeTo(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
+        body.addTo(checksum);
         try {
             ByteBuffer hash =
                     ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(key.getBytes(UTF_8)));

@@ -11,7 +11,6 @@ import io.logmill.row.DataType;
 import io.logmill.row.Excerpt;
 import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
-import io.logmill.row.TimeFormat;
 import io.logmill.row.ValueConverter;
 import java.io.IOException;
 import java.util.Locale;
@@ -34,8 +33,8 @@ public final class CellValues {
                         .containsKey(table.column(column).name().toLowerCase(Locale.ROOT)))
                 .toArray();
         this.converters = IntStream.of(stored)
-                .mapToObj(column -> Conversion.ofStored(delimiters.binary())
-                        .converter(table.column(column).type(), TimeFormat.ISO_IN_UTC, () -> 0))
+                .mapToObj(column -> Conversion.storedConverter(
+                        delimiters.binary(), table.column(column).type()))
                 .toArray(ValueConverter[]::new);
         this.cells = new DelimitedCells(delimiters);
         this.rows = new TableRows(table, file, handler);

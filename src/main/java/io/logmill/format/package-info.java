@@ -1,4 +1,4 @@
-/** File formats, one to a package. */
+/** File formats, one to a package, and what they share: codecs, delimited rows and Hive's paths. */
 @NullMarked
 package io.logmill.format;
 

@@ -1,5 +1,7 @@
 package io.logmill.pipeline;
 
+import java.util.Locale;
+
 /** What became of a record. Each has exactly one. */
 public enum Outcome {
     MATCHED,
@@ -8,5 +10,9 @@ public enum Outcome {
     /** It was refused, for any reason. */
     REJECTED,
     /** It is not data: a blank line, a header or a tombstone. */
-    SKIPPED
+    SKIPPED;
+
+    public String code() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -36,6 +36,11 @@ public record Conversion(Dialect dialect, boolean delimited, Binary binary, Char
         return new Conversion(Dialect.LOGMILL, true, binary, UTF_8);
     }
 
+    /** For a value as the text formats write it, with times in ISO 8601. */
+    public static ValueConverter storedConverter(Binary binary, DataType type) {
+        return ofStored(binary).converter(type, TimeFormat.ISO_IN_UTC, () -> 0);
+    }
+
     /** A column with a time format of its own is read by that, whatever the dialect. */
     public ValueConverter converter(DataType type, TimeFormat time, LongSupplier receivedMicros) {
         ValueConverter own = ValueConverter.forType(type, time, receivedMicros);

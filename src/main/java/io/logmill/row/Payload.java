@@ -11,6 +11,8 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,6 +131,10 @@ public final class Payload {
             read(at, window, 0, length);
             out.write(window, 0, length);
         }
+    }
+
+    public void addTo(Checksum checksum) throws IOException {
+        writeTo(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
     }
 
     /** Whether every byte belongs to a valid character of the charset. */

@@ -65,6 +65,14 @@ public final class PipelineCompiler {
         return unknownColumns;
     }
 
+    /** For storing rows, where strings cannot stand in for the table's types. */
+    public Pipeline compileWithKnownColumns() throws IOException {
+        if (unknownColumns != null) {
+            throw new IOException("The pipeline takes its columns from Kudu. " + unknownColumns);
+        }
+        return compile();
+    }
+
     /** Throws {@link ConfigException} if the pipeline fits neither its parser nor its tables. */
     public Pipeline compile() {
         List<ColumnDefinition> columns = definition.storedColumns();

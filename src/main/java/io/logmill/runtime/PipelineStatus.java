@@ -6,7 +6,6 @@ import io.logmill.pipeline.Outcome;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +62,7 @@ public record PipelineStatus(
         counts.put("records", 0L);
         for (Outcome outcome : Outcome.values()) {
             long count = route.metrics().records(outcome);
-            counts.put(outcome.name().toLowerCase(Locale.ROOT), count);
+            counts.put(outcome.code(), count);
             counts.merge("records", count, Long::sum);
         }
         counts.put("dead_letters", route.metrics().deadLetters());

@@ -15,6 +15,7 @@ import io.logmill.storage.Folder;
 import io.logmill.storage.LocalFolder;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +95,7 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
         if (closed) {
             return;
         }
+        List<String> problems = new ArrayList<>();
         try {
             Map<String, PipelineFile> found = files.read();
             Map<String, PipelineFile> before = lastScan;
@@ -103,16 +105,21 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
             for (Map.Entry<String, PipelineFile> file : found.entrySet()) {
                 // Seen twice, so it is not half written.
                 if (file.getValue().equals(before.get(file.getKey()))) {
-                    apply(file.getKey(), file.getValue());
+                    try {
+                        apply(file.getKey(), file.getValue());
+                    } catch (ConfigException | IOException e) {
+                        problems.add(Failures.describe(e));
+                    }
                 }
             }
-            folderProblem = null;
-        } catch (ConfigException | IOException e) {
-            if (folderProblem == null) {
-                LOG.error("Cannot reload the pipelines: {}", Failures.describe(e));
-            }
-            folderProblem = Failures.describe(e);
+        } catch (ConfigException e) {
+            problems.add(Failures.describe(e));
         }
+        String problem = problems.isEmpty() ? null : String.join("\n", problems);
+        if (problem != null && !problem.equals(folderProblem)) {
+            LOG.error("Cannot reload the pipelines: {}", problem);
+        }
+        folderProblem = problem;
     }
 
     private void apply(String name, PipelineFile file) throws IOException {

@@ -6,7 +6,7 @@ import io.logmill.delivery.Deadline;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.spool.Spool;
 import io.logmill.pipeline.Pipeline;
-import io.logmill.pipeline.PipelineTests;
+import io.logmill.pipeline.TestRunner;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.Duration;
@@ -110,11 +110,8 @@ final class Versions {
                 definition,
                 new CachedTables(resources.dataFolder(), definition),
                 resources.limits().recordBytes());
-        if (compiler.unknownColumns() != null) {
-            throw new IOException("The pipeline takes its columns from Kudu. " + compiler.unknownColumns());
-        }
-        Pipeline pipeline = compiler.compile();
-        List<String> failedTests = PipelineTests.failures(pipeline);
+        Pipeline pipeline = compiler.compileWithKnownColumns();
+        List<String> failedTests = TestRunner.failures(pipeline);
         if (!failedTests.isEmpty()) {
             throw new ConfigException(String.join("\n", failedTests));
         }

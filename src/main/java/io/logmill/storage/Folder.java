@@ -38,6 +38,11 @@ public interface Folder {
         return at(location() + "/" + name);
     }
 
+    /** Whether the other folder is this one or lies below it. */
+    default boolean contains(Folder other) throws IOException {
+        return (other.location() + "/").startsWith(location() + "/");
+    }
+
     /** Creates a new file and its parents. Closing the stream syncs its content. */
     OutputStream create(String path) throws IOException;
 

@@ -63,6 +63,15 @@ public final class LocalFolder implements Folder {
         return new LocalFolder(file(name));
     }
 
+    /** Follows symbolic links. */
+    @Override
+    public boolean contains(Folder other) throws IOException {
+        if (other instanceof LocalFolder local && Files.exists(root) && Files.exists(local.root)) {
+            return local.root.toRealPath().startsWith(root.toRealPath());
+        }
+        return Folder.super.contains(other);
+    }
+
     String realUri(String name) throws IOException {
         return (Files.exists(file(name)) ? file(name).toRealPath() : file(name))
                 .toUri()

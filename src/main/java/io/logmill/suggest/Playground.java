@@ -28,7 +28,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -149,7 +148,7 @@ public final class Playground {
     private Line describe(RecordBatch records, int record, Outcome outcome) throws IOException {
         byte[] bytes = records.raw(record).toArray();
         String text = new String(bytes, UTF_8);
-        String code = outcome.name().toLowerCase(Locale.ROOT);
+        String code = outcome.code();
         DeadLetter refused = letter;
         if (refused == null) {
             return new Line(

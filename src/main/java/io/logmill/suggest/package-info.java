@@ -1,4 +1,4 @@
-/** Writes a pipeline file for a sample of a log. */
+/** Help with writing a pipeline: a suggestion for a sample, and the playground that tries one. */
 @NullMarked
 package io.logmill.suggest;
 

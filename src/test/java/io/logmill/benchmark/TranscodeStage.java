@@ -10,7 +10,7 @@ import io.logmill.pipeline.Pipeline;
 import io.logmill.row.Conversion;
 import io.logmill.row.Message;
 import io.logmill.row.Payload;
-import io.logmill.source.files.FilePipelines;
+import io.logmill.source.files.Copying;
 import io.logmill.testing.Parsed;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -54,8 +54,8 @@ public class TranscodeStage {
                         .collect(Collectors.joining(",", "", "\n")))
                 .collect(Collectors.joining())
                 .getBytes(UTF_8);
-        pipeline = FilePipelines.copyingIfPossible(
-                Parsed.compile("dialect: sqoop\nparser: {type: delimited, style: mysql}\ncolumns: "
+        pipeline =
+                Copying.ifPossible(Parsed.compile("dialect: sqoop\nparser: {type: delimited, style: mysql}\ncolumns: "
                         + Workload.ACCESS.fields().stream()
                                 .map(Workload.Field::name)
                                 .toList() + "\nsinks: {out: {type: files, path: t, format: text, "

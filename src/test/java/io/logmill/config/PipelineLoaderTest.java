@@ -72,7 +72,7 @@ class PipelineLoaderTest {
     @Test
     void anEmptyOrAbsentFileIsReported(@TempDir Path folder) {
         assertThatThrownBy(() -> Parsed.compile("# nothing\n")).hasMessageContaining("test.yaml:1: the file is empty");
-        assertThatThrownBy(() -> PipelineLoader.load(folder.resolve("gone.yaml")))
+        assertThatThrownBy(() -> PipelineLoader.read(folder.resolve("gone.yaml")))
                 .hasMessageContaining("gone.yaml: there is no such file");
     }
 

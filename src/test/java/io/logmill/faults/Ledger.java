@@ -77,8 +77,6 @@ final class Ledger implements AutoCloseable {
                 "--spring.kafka.consumer.properties.session.timeout.ms=4000",
                 "--spring.kafka.consumer.heartbeat-interval=500ms",
                 "--spring.kafka.producer.properties.transaction.timeout.ms=8000");
-        // These processes are short-lived, and there are several to each core.
-        service.builder().command().add(1, "-XX:TieredStopAtLevel=1");
         return service;
     }
 

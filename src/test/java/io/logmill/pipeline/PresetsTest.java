@@ -23,7 +23,7 @@ class PresetsTest {
     void everyPresetPassesItsOwnTests(String name) throws IOException {
         Pipeline preset = Parsed.compile(new ClassPathResource("presets/" + name + ".yaml").getContentAsString(UTF_8));
         assertThat(preset.definition().tests()).isNotEmpty();
-        assertThat(PipelineTests.failures(preset)).isEmpty();
+        assertThat(TestRunner.failures(preset)).isEmpty();
     }
 
     @ParameterizedTest

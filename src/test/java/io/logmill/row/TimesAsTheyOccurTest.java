@@ -2,7 +2,7 @@ package io.logmill.row;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.logmill.pipeline.PipelineTests;
+import io.logmill.pipeline.TestRunner;
 import io.logmill.testing.Parsed;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -49,7 +49,7 @@ class TimesAsTheyOccurTest {
 
     @Test
     void theYearIsTheNearestToTheArrivalOnEitherSideOfNewYear() {
-        assertThat(PipelineTests.failures(Parsed.compile("""
+        assertThat(TestRunner.failures(Parsed.compile("""
             parser: {pattern: '(?<t>.*)'}
             columns: [{name: t, type: timestamp, format: 'MMM ppd HH:mm:ss'}]
             tests:

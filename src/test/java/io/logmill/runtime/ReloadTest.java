@@ -141,6 +141,20 @@ class ReloadTest {
     }
 
     @Test
+    void aBadlyNamedFileHoldsNoOtherPipelineUp() {
+        String name = Service.addPipeline(home, sinks("stays", "goes"));
+        try (Service service = Service.start(home)) {
+            Service.writePipeline(home, "a copy", "parser: {pattern: '(?<n>.*)'}");
+            await().untilAsserted(() ->
+                    assertThat(service.get("/actuator/health").body()).contains("DEGRADED", "a copy"));
+            service.edit(name, sinks("stays", "comes"));
+            service.ingest(name, "1");
+            service.flush(name);
+        }
+        assertThat(stored("comes")).containsExactly("1");
+    }
+
+    @Test
     void aRemovedSinkGetsWhatCameBeforeAndAnAddedOneWhatComesAfter() {
         String name = Service.addPipeline(home, sinks("stays", "goes"));
         try (Service service = Service.start(home)) {

@@ -3,6 +3,7 @@ package io.logmill.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,6 +41,12 @@ public final class PackagedService extends Service {
                 "-Djava.io.tmpdir=" + workingFolder,
                 "-jar",
                 JAR.toString()));
+        // Quick to start in tests, and fully optimized in the benchmark.
+        command.addAll(
+                1,
+                ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                        .filter(flag -> flag.startsWith("-XX:Tiered"))
+                        .toList());
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).directory(workingFolder.toFile());
     }

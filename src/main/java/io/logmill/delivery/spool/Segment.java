@@ -60,4 +60,8 @@ final class Segment {
     long entryBytes() {
         return size - SegmentFormat.FILE_HEADER_BYTES;
     }
+
+    static long entryBytesOf(List<Segment> segments) {
+        return segments.stream().mapToLong(Segment::entryBytes).sum();
+    }
 }

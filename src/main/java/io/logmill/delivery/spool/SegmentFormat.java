@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.logmill.row.Payload;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
-import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of a segment, as docs/delivery.md lays them out. */
@@ -100,7 +98,7 @@ final class SegmentFormat {
     static int checksum(Payload... parts) throws IOException {
         CRC32C checksum = new CRC32C();
         for (Payload part : parts) {
-            part.writeTo(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
+            part.addTo(checksum);
         }
         return (int) checksum.getValue();
     }

@@ -31,10 +31,6 @@ final class SegmentWriter implements Closeable {
         }
     }
 
-    Segment segment() {
-        return segment;
-    }
-
     /** The offset of the next entry. */
     long nextOffset() {
         return nextOffset;

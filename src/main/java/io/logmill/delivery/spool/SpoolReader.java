@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a spool's requests from disk, in order, on one thread. */
 final class SpoolReader implements AutoCloseable {
-    private static final int READ_WHOLE_BYTES = 256 * 1024;
-
     private final String stream;
     private final List<Segment> segments;
     private final DamagedBytes damaged;
@@ -71,10 +69,8 @@ final class SpoolReader implements AutoCloseable {
     }
 
     private @Nullable Message decode(Segment segment, Payload file, SegmentFormat.Entry entry) throws IOException {
-        Payload content = file.slice(entry.contentPosition(), entry.endPosition());
-        if (content.size() <= READ_WHOLE_BYTES) {
-            content = Payload.of(content.toArray());
-        }
+        Payload content =
+                file.slice(entry.contentPosition(), entry.endPosition()).loaded();
         if (SegmentFormat.checksum(content) != entry.checksum()) {
             damaged.setAside(segment, file, entry.position(), entry.endPosition());
             return null;

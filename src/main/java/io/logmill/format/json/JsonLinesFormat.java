@@ -20,7 +20,6 @@ import io.logmill.row.DataType.Kind;
 import io.logmill.row.Excerpt;
 import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
-import io.logmill.row.TimeFormat;
 import io.logmill.row.ValueConverter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -58,8 +57,7 @@ public record JsonLinesFormat(Compression compression) implements FileFormat {
     public void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
         Schema schema = file.schema() == null ? inferSchema(file) : file.schema();
         List<ValueConverter> converters = schema.columns().stream()
-                .map(column -> Conversion.ofStored(Conversion.Binary.BASE64)
-                        .converter(column.type(), TimeFormat.ISO_IN_UTC, () -> 0))
+                .map(column -> Conversion.storedConverter(Conversion.Binary.BASE64, column.type()))
                 .toList();
         TableRows rows = new TableRows(schema, file, handler);
         readObjects(file, object -> {

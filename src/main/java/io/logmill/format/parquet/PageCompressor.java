@@ -30,7 +30,7 @@ record PageCompressor(FileSinkDefinition.Compression compression) implements Byt
         };
     }
 
-    private static byte[] toArray(BytesInput page) throws IOException {
+    static byte[] toArray(BytesInput page) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream((int) page.size());
         page.writeAllTo(bytes);
         return bytes.toByteArray();

@@ -39,6 +39,7 @@ final class ParquetRowReader {
     static void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
         ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
                 .usePageChecksumVerification()
+                .withCodecFactory(new PageDecompressors())
                 .build();
         try (ParquetFileReader reader = ParquetFileReader.open(new ChannelFile(file.channel(), file.name()), options)) {
             FileMetaData metadata = reader.getFileMetaData();

@@ -12,7 +12,6 @@ import io.logmill.row.Excerpt;
 import io.logmill.row.Micros;
 import io.logmill.row.RowBatch;
 import io.logmill.row.Schema;
-import io.logmill.row.TimeFormat;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -225,8 +224,7 @@ final class DeviceRows {
         for (Map.Entry<String, String> tag : device.tags().entrySet()) {
             ColumnVector vector = rows.vector(requireNonNull(places.get(tag.getKey())));
             byte[] text = tag.getValue().getBytes(UTF_8);
-            String problem = Conversion.ofStored(Conversion.Binary.BASE64)
-                    .converter(vector.type(), TimeFormat.ISO_IN_UTC, () -> 0)
+            String problem = Conversion.storedConverter(Conversion.Binary.BASE64, vector.type())
                     .append(text, 0, text.length, vector);
             if (problem != null) {
                 throw new IOException(

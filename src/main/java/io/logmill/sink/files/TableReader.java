@@ -7,6 +7,7 @@ import io.logmill.config.FileSinkDefinition;
 import io.logmill.config.PipelineDefinition;
 import io.logmill.config.Plugins;
 import io.logmill.config.TextLayout;
+import io.logmill.format.FormatDetection;
 import io.logmill.format.Formats;
 import io.logmill.format.HivePaths;
 import io.logmill.pipeline.Pipeline;
@@ -35,7 +36,7 @@ public final class TableReader {
     public void read(String location, BatchHandler<RowBatch> handler) throws IOException {
         for (FoundFile found : FoundFile.under(location)) {
             try (SeekableByteChannel channel = found.open()) {
-                if (found.size() > 0 && !Formats.holdsNoRows(found.name())) {
+                if (found.size() > 0 && !FormatDetection.holdsNoRows(found.name())) {
                     DataFile file = new DataFile(
                             channel,
                             found.name(),
@@ -78,7 +79,7 @@ public final class TableReader {
         if (plugin.isPresent()) {
             return plugin.get();
         }
-        FileSinkDefinition.Format detected = Formats.detect(file);
+        FileSinkDefinition.Format detected = FormatDetection.detect(file);
         if (pipeline == null || !detected.isDelimited()) {
             return Formats.withDefaults(detected, TextLayout.HIVE);
         }

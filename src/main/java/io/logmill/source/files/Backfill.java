@@ -2,7 +2,7 @@ package io.logmill.source.files;
 
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.SinkState;
-import io.logmill.format.Formats;
+import io.logmill.format.FormatDetection;
 import io.logmill.storage.FoundFile;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -17,12 +17,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Loads files into a pipeline's sinks, several at once. */
 public final class Backfill {
     private final List<FoundFile> files;
-    private final FilePipelines pipelines;
+    private final PipelineVariants pipelines;
     private final List<SinkState> sinks;
     private final LoadCounts counts;
     private final AtomicBoolean sinkIsDown = new AtomicBoolean();
 
-    public Backfill(List<FoundFile> files, FilePipelines pipelines, List<SinkState> sinks) {
+    public Backfill(List<FoundFile> files, PipelineVariants pipelines, List<SinkState> sinks) {
         this.files = files;
         this.pipelines = pipelines;
         this.sinks = sinks;
@@ -35,7 +35,7 @@ public final class Backfill {
         Map<String, FoundFile> files = new LinkedHashMap<>();
         for (String path : paths) {
             for (FoundFile file : FoundFile.under(path)) {
-                if (!Formats.holdsNoRows(file.name())) {
+                if (!FormatDetection.holdsNoRows(file.name())) {
                     files.putIfAbsent(file.identity(), file);
                 }
             }

@@ -7,6 +7,7 @@ import io.logmill.config.FileSinkDefinition;
 import io.logmill.config.PipelineDefinition;
 import io.logmill.config.TextLayout;
 import io.logmill.delivery.Closing;
+import io.logmill.format.FormatDetection;
 import io.logmill.format.Formats;
 import io.logmill.format.HivePaths;
 import io.logmill.format.tsfile.TsFileFormat;
@@ -29,7 +30,7 @@ interface FileContent extends Closeable {
     /** From 0 to 1, once records of so many bytes were handed over. */
     double progress(long recordBytes) throws IOException;
 
-    static FileContent open(FoundFile found, FilePipelines pipelines) throws IOException {
+    static FileContent open(FoundFile found, PipelineVariants pipelines) throws IOException {
         if (found.name().matches("(?i).*\\.(zip|xz|lz4|lzo|7z|tgz|tar(\\.\\w+)?|avro)")) {
             throw new IOException(
                     "this kind of file cannot be read. Unpack it first; .gz, .bz2, .zst, .snappy and .deflate are read as they are.");
@@ -47,7 +48,7 @@ interface FileContent extends Closeable {
                         plugin.get(),
                         pipeline);
             }
-            FileSinkDefinition.Format format = Formats.detect(file);
+            FileSinkDefinition.Format format = FormatDetection.detect(file);
             if (format == FileSinkDefinition.Format.TEXT
                     && pipeline.definition().files().base64Signature() != null) {
                 format = FileSinkDefinition.Format.BASE64;

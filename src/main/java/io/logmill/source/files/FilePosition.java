@@ -2,9 +2,7 @@ package io.logmill.source.files;
 
 import io.logmill.row.RecordBatch;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.zip.CRC32C;
-import java.util.zip.CheckedOutputStream;
 
 /** A place in a file: how many records were read, and a checksum of them. A manifest holds the two as one number. */
 final class FilePosition {
@@ -20,7 +18,7 @@ final class FilePosition {
     void pass(RecordBatch batch) throws IOException {
         for (int record = 0; record < batch.size(); record++) {
             if (batch.isOversized(record)) {
-                batch.raw(record).writeTo(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
+                batch.raw(record).addTo(checksum);
             }
             checksum.update(batch.data(), batch.start(record), batch.end(record) - batch.start(record));
             checksum.update('\n');

@@ -54,7 +54,7 @@ final class PackedContent implements FileContent {
         this.lineColumn = stored.isEmpty() ? -1 : findLineColumn(stored.get(0), given);
         this.pipeline = stored.isEmpty() || lineColumn >= 0
                 ? given
-                : FilePipelines.forTypedRows(given, stored.get(0), format instanceof TsFileFormat);
+                : TypedRows.pipelineFor(given, stored.get(0), format instanceof TsFileFormat);
     }
 
     private int findLineColumn(Schema stored, Pipeline given) {
@@ -64,7 +64,7 @@ final class PackedContent implements FileContent {
                 : stored.names().stream()
                         .filter(name -> !file.partition().containsKey(name.toLowerCase(Locale.ROOT)))
                         .toList();
-        int column = names.size() == 1 && (named != null || !FilePipelines.hasEveryColumn(given, stored))
+        int column = names.size() == 1 && (named != null || !TypedRows.hasEveryColumn(given, stored))
                 ? stored.indexOf(names.get(0))
                 : -1;
         return column >= 0

@@ -49,9 +49,9 @@ final class TextContent implements FileContent {
         boolean hasEnvelopes = isJson && given.definition().envelopeField() != null;
         Schema stored = isJson && !hasEnvelopes && !given.definition().parser().readsJson() ? keysOfFirstLine() : null;
         this.format = hasEnvelopes ? Message.Format.JSON_LINES : Message.Format.TEXT;
-        this.pipeline = stored != null && FilePipelines.hasEveryColumn(given, stored)
-                ? FilePipelines.forTypedRows(given, stored, false)
-                : FilePipelines.copyingIfPossible(given);
+        this.pipeline = stored != null && TypedRows.hasEveryColumn(given, stored)
+                ? TypedRows.pipelineFor(given, stored, false)
+                : Copying.ifPossible(given);
     }
 
     private Payload unpack() throws IOException {

@@ -7,7 +7,6 @@ import io.logmill.row.Excerpt;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -24,7 +23,7 @@ final class IngestReply {
         Map<String, Object> reply = new LinkedHashMap<>();
         reply.put("records", tally.records());
         for (Outcome outcome : Outcome.values()) {
-            reply.put(outcome.name().toLowerCase(Locale.ROOT), tally.records(outcome));
+            reply.put(outcome.code(), tally.records(outcome));
         }
         reply.put("rows", tally.rows());
         reply.put("errors", errors(tally));

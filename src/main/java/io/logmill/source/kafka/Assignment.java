@@ -197,7 +197,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
         Map<TopicPartition, Long> starts = consumer.beginningOffsets(ids.keySet(), Brokers.TIMEOUT);
         ids.forEach((partition, id) -> {
             OffsetAndMetadata offset = committed.get(partition);
-            long floor = offset == null || PartitionReader.isFromEarlierTopic(offset, id) ? 0 : offset.offset();
+            long floor = offset == null || TopicMarker.isFromEarlierTopic(offset, id) ? 0 : offset.offset();
             PartitionReader reader = new PartitionReader(
                     route, partition, id, floor, floor > 0 ? floor : starts.getOrDefault(partition, 0L));
             reader.noteLogEnd(ends.getOrDefault(partition, 0L));

@@ -36,7 +36,7 @@ final class KafkaBuffer implements RequestBuffer {
     private final Pipeline pipeline;
     private final String topic;
     private final KafkaClients clients;
-    private final List<Transactions> producers;
+    private final List<TransactionalProducer> producers;
     private final AtomicInteger nextProducer = new AtomicInteger();
     private final AtomicInteger nextPartition = new AtomicInteger();
     private volatile @Nullable Sizes sizes;
@@ -52,8 +52,9 @@ final class KafkaBuffer implements RequestBuffer {
         this.pipeline = pipeline;
         this.topic = topic;
         this.clients = clients;
-        this.producers =
-                Stream.generate(() -> new Transactions(keys)).limit(PRODUCERS).toList();
+        this.producers = Stream.generate(() -> new TransactionalProducer(keys))
+                .limit(PRODUCERS)
+                .toList();
     }
 
     @Override
@@ -149,6 +150,6 @@ final class KafkaBuffer implements RequestBuffer {
 
     @Override
     public void close() {
-        producers.forEach(Transactions::close);
+        producers.forEach(TransactionalProducer::settleAndClose);
     }
 }

@@ -41,7 +41,6 @@ final class PartitionReader implements Feed {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionReader.class);
     private static final long NOWHERE = -1;
     private static final int MESSAGE_BYTES = 160;
-    private static final String MARKER_PREFIX = "logmill topic-id ";
 
     private final Route route;
     private final TopicPartition partition;
@@ -260,7 +259,9 @@ final class PartitionReader implements Feed {
     @Nullable
     OffsetAndMetadata offsetToCommit() {
         long committed = lanes.committed();
-        return committed > groupOffset || confirmationWanted ? new OffsetAndMetadata(committed, marker(topicId)) : null;
+        return committed > groupOffset || confirmationWanted
+                ? new OffsetAndMetadata(committed, TopicMarker.of(topicId))
+                : null;
     }
 
     /** The coordinator takes a commit only from a current member, so success also confirms ownership. */
@@ -268,16 +269,6 @@ final class PartitionReader implements Feed {
         groupOffset = offset;
         confirmedAtNanos = askedAtNanos;
         confirmationWanted = false;
-    }
-
-    /** Goes into committed offsets, so that one from an earlier topic of the same name can be told apart. */
-    static String marker(Uuid topicId) {
-        return MARKER_PREFIX + topicId;
-    }
-
-    static boolean isFromEarlierTopic(OffsetAndMetadata committed, Uuid topicId) {
-        return committed.metadata().startsWith(MARKER_PREFIX)
-                && !committed.metadata().equals(marker(topicId));
     }
 
     void noteLogEnd(long offset) {

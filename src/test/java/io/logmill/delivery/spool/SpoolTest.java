@@ -235,4 +235,17 @@ class SpoolTest {
         assertThatThrownBy(this::open).hasMessageContaining("format 2, which a newer Logmill wrote");
         assertThat(segment).hasBinaryContent(newer);
     }
+
+    @Test
+    void aListenerThatFailsDoesNotTakeItsRequestBack() throws IOException {
+        try (Spool spool = open()) {
+            Message message = new Message(Parsed.ORIGIN, Payload.of(new byte[] {'a'}), Message.Format.TEXT, null);
+            assertThat(spool.append(message, null, (previous, offset) -> {
+                        throw new OutOfMemoryError("while keeping the rows");
+                    }))
+                    .isTrue();
+            assertThat(append(spool, "b")).isEqualTo(1);
+            assertThat(spool.countFrom(0)).isEqualTo(2);
+        }
+    }
 }

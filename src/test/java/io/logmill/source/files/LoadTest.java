@@ -262,6 +262,8 @@ class LoadTest {
         assertThat(stored("n")).containsExactly("2");
         assertThat(load(NUMBERS, "gone*").err()).contains("no file or folder");
         assertThat(load(NUMBERS, "data/tables/p").refusal()).contains("writes to");
+        Files.createSymbolicLink(home.resolve("link"), home.resolve("data/tables"));
+        assertThat(load(NUMBERS, "link/p").refusal()).contains("writes to");
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The option that every command with a pipeline file has. */
-final class PipelineReader {
+final class PluginsOption {
     @Option(
             names = {"--plugins", "--logmill.plugins"},
             paramLabel = "FOLDER",

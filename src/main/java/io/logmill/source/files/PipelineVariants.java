@@ -5,19 +5,13 @@ import io.logmill.api.Parser;
 import io.logmill.config.ColumnDefinition;
 import io.logmill.config.Delimiters;
 import io.logmill.config.FileSinkDefinition;
-import io.logmill.config.Framing;
 import io.logmill.config.ParserDefinition;
 import io.logmill.config.PipelineDefinition;
-import io.logmill.config.SinkDefinition;
-import io.logmill.config.TextLayout;
-import io.logmill.format.DelimitedRows;
 import io.logmill.format.HivePaths;
 import io.logmill.parse.Parsers;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.row.Column;
 import io.logmill.row.DataType;
-import io.logmill.row.Excerpt;
-import io.logmill.row.Schema;
 import io.logmill.storage.FoundFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +23,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The forms that one pipeline takes for different files. All give rows that its sinks take. */
-public final class FilePipelines {
+public final class PipelineVariants {
     private final PipelineDefinition definition;
     private final Compiler compiler;
     private final Set<String> allFolders = new HashSet<>();
@@ -39,7 +33,7 @@ public final class FilePipelines {
         Pipeline compile(PipelineDefinition definition) throws IOException;
     }
 
-    public FilePipelines(PipelineDefinition definition, List<FoundFile> files, Compiler compiler) {
+    public PipelineVariants(PipelineDefinition definition, List<FoundFile> files, Compiler compiler) {
         this.definition = definition;
         this.compiler = compiler;
         files.forEach(file ->
@@ -104,66 +98,5 @@ public final class FilePipelines {
 
     private static String lowerCase(String name) {
         return name.toLowerCase(Locale.ROOT);
-    }
-
-    static boolean hasEveryColumn(Pipeline pipeline, Schema stored) {
-        return pipeline.parsedColumns().stream()
-                .allMatch(column ->
-                        !column.readsFields() || stored.indexOf(column.column().name()) >= 0);
-    }
-
-    /** Each column reads the stored one of its name, or else what its {@code from} names. */
-    static Pipeline forTypedRows(Pipeline pipeline, Schema stored, boolean timesAreMillis) throws IOException {
-        if (pipeline.parsedColumns().stream()
-                .noneMatch(column -> column.expr() != null
-                        || stored.indexOf(column.column().name()) >= 0
-                        || stored.indexOf(column.fields().get(0)) >= 0)) {
-            throw new IOException(
-                    "it has none of the pipeline's columns, only " + Excerpt.of(String.join(", ", stored.names()), 200)
-                            + ". If one of these holds the line, name it in envelope: {field: NAME}.");
-        }
-        List<ColumnDefinition> columns = pipeline.parsedColumns().stream()
-                .map(column -> {
-                    int place = stored.indexOf(column.column().name());
-                    place = place < 0 && column.from().size() == 1
-                            ? stored.indexOf(column.from().get(0))
-                            : place;
-                    return place < 0 || column.expr() != null
-                            ? column
-                            : column.readingStored(stored.column(place).name(), timesAreMillis);
-                })
-                .toList();
-        return pipeline.reading(pipeline.definition().forTypedRows(), columns);
-    }
-
-    /** Records are not split if every sink would only join their fields again in the same way. */
-    public static Pipeline copyingIfPossible(Pipeline pipeline) {
-        PipelineDefinition source = pipeline.definition();
-        if (source.parser() instanceof ParserDefinition.Delimited parser
-                && !parser.header()
-                && source.filter() == null
-                && source.transform() == null
-                && source.framing().type() == Framing.Type.LINES
-                && pipeline.columns().stream().allMatch(FilePipelines::isPlainString)
-                && !source.sinks().isEmpty()
-                && source.sinks().stream().allMatch(sink -> writesPlainly(sink, parser.delimiters()))) {
-            List<ColumnDefinition> record =
-                    List.of(ColumnDefinition.plain(parser.location(), DelimitedRows.WHOLE_RECORD));
-            return pipeline.reading(source.with(parser.unsplit(), record), record);
-        }
-        return pipeline;
-    }
-
-    private static boolean isPlainString(ColumnDefinition column) {
-        return column.equals(ColumnDefinition.plain(
-                column.location(), new Column(column.column().name(), DataType.STRING, false)));
-    }
-
-    private static boolean writesPlainly(SinkDefinition sink, Delimiters delimiters) {
-        return sink instanceof FileSinkDefinition files
-                && files.format() == FileSinkDefinition.Format.TEXT
-                && files.partitionBy().isEmpty()
-                && files.rollup() == null
-                && files.text().equals(new TextLayout(delimiters, null, null, ""));
     }
 }

@@ -23,14 +23,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Runs the tests that a pipeline file carries. */
-public final class PipelineTests {
+public final class TestRunner {
     private final Pipeline pipeline;
     private final TestDefinition test;
     private final List<String> differences = new ArrayList<>();
     private final List<DeadLetter> deadLetters = new ArrayList<>();
     private int rowsSeen;
 
-    private PipelineTests(Pipeline pipeline, TestDefinition test) {
+    private TestRunner(Pipeline pipeline, TestDefinition test) {
         this.pipeline = pipeline;
         this.test = test;
     }
@@ -39,7 +39,7 @@ public final class PipelineTests {
     public static List<String> failures(Pipeline pipeline) {
         List<String> failures = new ArrayList<>();
         for (TestDefinition test : pipeline.definition().tests()) {
-            List<String> differences = new PipelineTests(pipeline, test).run();
+            List<String> differences = new TestRunner(pipeline, test).run();
             if (!differences.isEmpty()) {
                 failures.add(test.location() + ": the test of "
                         + Excerpt.quote(test.name().isEmpty() ? test.input() : test.name()) + " failed:\n  "

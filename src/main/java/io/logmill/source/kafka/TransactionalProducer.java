@@ -2,6 +2,7 @@ package io.logmill.source.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.logmill.delivery.Failures;
 import io.logmill.delivery.IdempotencyKey;
 import io.logmill.delivery.IdempotencyKeys;
 import io.logmill.delivery.RefusedException;
@@ -11,11 +12,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One transactional producer, which stores one request at a time. */
-final class Transactions {
+final class TransactionalProducer {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionalProducer.class);
     private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(15);
 
     private final IdempotencyKeys keys;
@@ -28,7 +33,7 @@ final class Transactions {
         void sendWith(Producer<byte[], byte[]> producer) throws IOException;
     }
 
-    Transactions(IdempotencyKeys keys) {
+    TransactionalProducer(IdempotencyKeys keys) {
         this.keys = keys;
     }
 
@@ -90,8 +95,24 @@ final class Transactions {
         }
     }
 
+    /** Learns the fate of an unanswered commit first, so that the retry is known to the pipeline's next version. */
+    void settleAndClose() {
+        if (turn.tryLock()) {
+            try {
+                if (commitIsUnanswered) {
+                    commit();
+                }
+            } catch (KafkaException e) {
+                LOG.warn("A request that was answered with 503 may be in the Kafka buffer: {}", Failures.describe(e));
+            } finally {
+                turn.unlock();
+            }
+        }
+        close();
+    }
+
     /** Closing aborts an open transaction if the broker answers in time; otherwise the transaction's timeout does. */
-    void close() {
+    private void close() {
         Producer<byte[], byte[]> closing = producer;
         producer = null;
         if (closing != null) {
