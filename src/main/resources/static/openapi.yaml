@@ -37,15 +37,20 @@ paths:
     post:
       operationId: ingestOtlp
       summary: Stores an OpenTelemetry export of logs
+      parameters:
+        - {name: Idempotency-Key, in: header, description: Makes the request safe to repeat, schema: {type: string}}
+        - {name: Content-Encoding, in: header, schema: {enum: [gzip, deflate, zstd]}}
       requestBody: {required: true, content: {application/x-protobuf: {}, application/json: {}}}
       responses:
         "200": {description: It is stored}
-        default: {description: "A refusal, as OTLP words it"}
+        default: {description: "A refusal: a google.rpc.Status for protobuf, a problem for JSON"}
   /api/v1/pipelines/{name}/preview:
     parameters: [{$ref: "#/components/parameters/Name"}]
     post:
       operationId: preview
       summary: Parses a batch, adds its rows to the reply as data, and stores nothing
+      parameters:
+        - {name: Content-Encoding, in: header, schema: {enum: [gzip, deflate, zstd]}}
       requestBody: {$ref: "#/components/requestBodies/Batch"}
       responses:
         "200": {$ref: "#/components/responses/Tally"}
@@ -181,7 +186,7 @@ components:
     State: {description: The state, content: {application/json: {schema: {$ref: "#/components/schemas/State"}}}}
     Tally: {description: What became of the records, content: {application/json: {schema: {$ref: "#/components/schemas/Tally"}}}}
     Refusal:
-      description: Nothing was stored. After 503, send the request again
+      description: A refused batch is not stored; if its records are the cause, the problem also has the fields of a Tally. After 503, send the request again
       headers: {Retry-After: {schema: {type: integer}}}
       content:
         application/problem+json: {schema: {properties: {title: {type: string}, status: {type: integer}, detail: {type: string}}}}

@@ -7,6 +7,7 @@ const SHOWN = 5;
 const OPENED = 50;
 const OPENED_CHARACTERS = 30_000;
 const owner = byId('owner');
+let isReplaying = false;
 
 /** Different records, for as long as they fit the playground. */
 function examples(letters) {
@@ -41,18 +42,25 @@ async function list() {
 }
 
 /** A record is listed and replayed only once its sink has committed it. */
-const commit = () => call(`pipelines/${owner.value}/flush`, {});
+const commit = pipeline => call(`pipelines/${pipeline}/flush`, {});
 
 async function replay() {
+  if (isReplaying) {
+    return;
+  }
+  const pipeline = owner.value;
+  isReplaying = true;
   byId('replayed').textContent = 'Replaying…';
   try {
-    await commit();
-    const {sinks} = await call(`pipelines/${owner.value}/dead-letters/replay`, {});
-    byId('replayed').textContent = sinks
-      .map(sink => `${sink.name}: ${count(sink.rows, 'row')} stored, ${count(sink.remaining, 'record')} left.`).join(' ');
+    const {problems} = await commit(pipeline);
+    const {sinks} = await call(`pipelines/${pipeline}/dead-letters/replay`, {});
+    const counts = sinks.map(sink => `${sink.name}: ${count(sink.rows, 'row')} stored, ${count(sink.remaining, 'record')} left.`);
+    // One of them may be that the mended file was refused.
+    byId('replayed').textContent = [...counts, ...problems].join(' ');
   } catch (error) {
     byId('replayed').textContent = error.message;
   }
+  isReplaying = false;
   await list();
 }
 
@@ -64,5 +72,5 @@ export async function show(wanted = owner.value) {
 }
 
 owner.addEventListener('change', () => location.hash = `dead-letters/${owner.value}`);
-byId('refresh').addEventListener('click', () => commit().finally(list));
+byId('refresh').addEventListener('click', () => commit(owner.value).finally(list));
 byId('replay').addEventListener('click', replay);

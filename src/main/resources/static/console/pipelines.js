@@ -65,7 +65,10 @@ export async function show() {
     return;
   }
   try {
-    if (getSelection().isCollapsed) {
+    const selection = getSelection();
+    if (!selection.isCollapsed && view.contains(selection.anchorNode)) {
+      say('trouble', 'Paused while text is selected.');
+    } else {
       const cards = await Promise.all((await call('pipelines')).map(card));
       replaceCards(cards.length ? cards : [element('p', {}, 'There is no pipeline yet. Make one in the playground, and save it in the pipelines folder.')]);
       say('trouble', '');

@@ -6,9 +6,12 @@ import io.logmill.api.FieldReference;
 import io.logmill.api.Fields;
 import io.logmill.api.Parser;
 import io.logmill.api.RecordParser;
+import io.logmill.config.ConfigException;
+import io.logmill.config.Framing;
 import io.logmill.config.ParserDefinition;
 import io.logmill.config.ParsingPart;
 import io.logmill.config.PipelineDefinition;
+import io.logmill.delivery.Deadline;
 import io.logmill.parse.Parsers;
 import io.logmill.pipeline.Outcome;
 import io.logmill.pipeline.ParsedBatch;
@@ -29,6 +32,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,18 +45,31 @@ public final class Playground {
     private static final int MAX_RECORDS = 200;
     private static final int MAX_ROWS = 500;
     private static final int MAX_RECORD_BYTES = 32 * 1024;
+    private static final int MAX_COLUMNS = 500;
+    private static final int MAX_SPANS = 500;
+    private static final int MAX_NAME_CHARACTERS = 128;
+    private static final int MAX_CELL_CHARACTERS = 2_000;
+    private static final int MAX_TABLE_CHARACTERS = 1_000_000;
     private static final Duration MAX_TIME = Duration.ofSeconds(2);
+    private static final Pattern LINE = Pattern.compile("[^\\r\\n]+");
     private static final Pattern STOP = Pattern.compile("^[^']*?(?:stopped at|reading up to) character (\\d+)");
 
     private final Pipeline pipeline;
     private final List<String> names;
     private final RecordParser highlighter;
+    private final boolean hasPatterns;
     private final List<Line> lines = new ArrayList<>();
     private final List<List<@Nullable String>> rows = new ArrayList<>();
     private final RecordProcessor processor;
-    private final long deadline = System.nanoTime() + MAX_TIME.toNanos();
+    private final Deadline deadline = Deadline.after(MAX_TIME);
     private @Nullable DeadLetter letter;
     private boolean truncated;
+    private int tableCharacters;
+
+    /** Ends the framer and the parser, which would go on to the end of the text. */
+    private static final class EnoughException extends IOException {
+        private static final long serialVersionUID = 1;
+    }
 
     /** Where a field lies in its line, in UTF-16 units. */
     public record Span(String name, int start, int end) {}
@@ -84,7 +101,15 @@ public final class Playground {
                         .filter(column -> column.expr() == null)
                         .toList(),
                 MAX_RECORD_BYTES);
-        Parser parser = Parsers.create(definition.parser());
+        if (pipeline.schema().size() > MAX_COLUMNS) {
+            throw new ConfigException("The playground shows up to " + MAX_COLUMNS + " columns. Leave some out.");
+        }
+        ParserDefinition first = definition.parser();
+        while (first instanceof ParserDefinition.Chain chain) {
+            first = chain.outer();
+        }
+        this.hasPatterns = first instanceof ParserDefinition.Patterns;
+        Parser parser = Parsers.create(first);
         this.names = parser.fieldNames();
         this.highlighter = parser.bind(names.stream()
                         .map(name -> new FieldReference(name, 0, true))
@@ -97,15 +122,7 @@ public final class Playground {
     public static Result run(String parsing, String text) throws IOException {
         PipelineDefinition definition = ParsingPart.load(parsing);
         Playground playground = new Playground(definition);
-        if (!text.isEmpty()) {
-            playground.pipeline.frame(
-                    new Message(
-                            new Origin("playground", 0, Micros.of(Instant.now()), null, Map.of()),
-                            Payload.of(text.getBytes(UTF_8)),
-                            Message.Format.TEXT,
-                            UTF_8),
-                    playground::tryEach);
-        }
+        playground.tryAll(text);
         return new Result(
                 playground.pipeline.schema().columns().stream()
                         .map(column -> new Header(column.name(), column.type().toString()))
@@ -119,11 +136,48 @@ public final class Playground {
                 playground.truncated);
     }
 
+    private static Message message(String text) {
+        return new Message(
+                new Origin("playground", 0, Micros.of(Instant.now()), null, Map.of()),
+                Payload.of(text.getBytes(UTF_8)),
+                Message.Format.TEXT,
+                UTF_8);
+    }
+
+    private void tryAll(String text) throws IOException {
+        String framable = framableInTime(text);
+        truncated = framable.length() < text.length();
+        try {
+            if (!framable.isEmpty()) {
+                pipeline.frame(message(framable), this::tryEach);
+            }
+        } catch (EnoughException e) {
+            truncated = true;
+        }
+    }
+
+    /** The framer cannot be stopped between lines, so a slow {@code framing.start} is timed on each beforehand. */
+    private String framableInTime(String text) {
+        if (pipeline.definition().framing().type() != Framing.Type.MULTILINE) {
+            return text;
+        }
+        Predicate<Message> beginsRecord = pipeline.beginsRecord();
+        Deadline quarter = Deadline.after(MAX_TIME.dividedBy(4));
+        Matcher line = LINE.matcher(text);
+        int records = 0;
+        while (line.find()) {
+            records += beginsRecord.test(message(line.group())) ? 1 : 0;
+            if (records > MAX_RECORDS || quarter.hasPassed()) {
+                return text.substring(0, line.start());
+            }
+        }
+        return text;
+    }
+
     private void tryEach(RecordBatch records) throws IOException {
         for (int record = 0; record < records.size(); record++) {
-            if (lines.size() == MAX_RECORDS || System.nanoTime() - deadline > 0) {
-                truncated = true;
-                return;
+            if (lines.size() == MAX_RECORDS || isTableFull() || deadline.hasPassed()) {
+                throw new EnoughException();
             }
             Map<Outcome, Long> before = new EnumMap<>(Outcome.class);
             Stream.of(Outcome.values())
@@ -136,57 +190,76 @@ public final class Playground {
         }
     }
 
-    private void collect(ParsedBatch batch) {
+    private void collect(ParsedBatch batch) throws EnoughException {
+        // Only a record with very many rows comes in several batches.
+        if (isTableFull() || deadline.hasPassed()) {
+            throw new EnoughException();
+        }
         batch.deadLetters().forEach(refused -> letter = refused);
         RowBatch parsed = batch.rows();
-        for (int row = 0; row < parsed.size() && rows.size() < MAX_ROWS; row++) {
-            rows.add(parsed.texts(row));
+        for (int row = 0; row < parsed.size() && !isTableFull(); row++) {
+            List<@Nullable String> cells = new ArrayList<>();
+            for (String cell : parsed.texts(row)) {
+                String shown = cell == null ? null : cut(cell, MAX_CELL_CHARACTERS);
+                tableCharacters += shown == null ? 0 : shown.length();
+                cells.add(shown);
+            }
+            rows.add(cells);
         }
-        truncated |= rows.size() == MAX_ROWS;
+        truncated |= isTableFull();
+    }
+
+    private static String cut(String text, int characters) {
+        return text.length() <= characters ? text : text.substring(0, characters) + "…";
+    }
+
+    private boolean isTableFull() {
+        return rows.size() == MAX_ROWS || tableCharacters > MAX_TABLE_CHARACTERS;
     }
 
     private Line describe(RecordBatch records, int record, Outcome outcome) throws IOException {
         byte[] bytes = records.raw(record).toArray();
         String text = new String(bytes, UTF_8);
-        String code = outcome.code();
         DeadLetter refused = letter;
-        if (refused == null) {
-            return new Line(
-                    records.line(record),
-                    text,
-                    code,
-                    outcome == Outcome.MATCHED ? spansOf(bytes) : List.of(),
-                    null,
-                    null,
-                    null);
+        Reason reason = refused != null ? refused.reason() : outcome == Outcome.UNMATCHED ? Reason.UNMATCHED_ROW : null;
+        String message = refused == null ? null : refused.message();
+        List<Span> spans = List.of();
+        Integer stoppedAt = null;
+        if (reason == Reason.RECORD_TOO_LARGE) {
+            message = "the playground takes records of up to 32 KB";
+        } else if (outcome != Outcome.SKIPPED && reason != Reason.MATCH_LIMIT && (hasPatterns || !names.isEmpty())) {
+            Fields fields = new Fields(names.size());
+            RecordParser.Result result = highlighter.parse(bytes, 0, bytes.length, fields);
+            if (result == RecordParser.Result.ROW) {
+                spans = spansOf(bytes, fields);
+            } else if (result == RecordParser.Result.NONE && reason == Reason.UNMATCHED_ROW) {
+                message = message == null ? highlighter.explain() : message;
+                Matcher stop = STOP.matcher(message);
+                stoppedAt = hasPatterns && stop.find()
+                        ? text.offsetByCodePoints(0, Integer.parseInt(stop.group(1)) - 1)
+                        : null;
+            }
         }
-        Matcher stop = STOP.matcher(refused.message());
-        boolean hasStop = refused.reason() == Reason.UNMATCHED_ROW
-                && pipeline.definition().parser() instanceof ParserDefinition.Patterns
-                && stop.find();
         return new Line(
                 records.line(record),
                 text,
-                code,
-                refused.column() == null ? List.of() : spansOf(bytes),
-                refused.reason().code(),
-                refused.message(),
-                hasStop ? text.offsetByCodePoints(0, Integer.parseInt(stop.group(1)) - 1) : null);
+                outcome.code(),
+                spans,
+                reason == null ? null : reason.code(),
+                message,
+                stoppedAt);
     }
 
-    /** A parser that copies its values, as for JSON, gives none. */
-    private List<Span> spansOf(byte[] record) {
+    /** Of a chain, the first parser's. One that copies its values, as for JSON, gives none. */
+    private List<Span> spansOf(byte[] record, Fields fields) {
         List<Span> spans = new ArrayList<>();
-        Fields fields = new Fields(names.size());
-        RecordParser.Result result =
-                names.isEmpty() ? RecordParser.Result.NONE : highlighter.parse(record, 0, record.length, fields);
-        for (;
-                result == RecordParser.Result.ROW && fields.text() == record && spans.size() < MAX_ROWS;
+        for (RecordParser.Result result = RecordParser.Result.ROW;
+                result == RecordParser.Result.ROW && fields.text() == record && spans.size() < MAX_SPANS;
                 result = highlighter.nextRow(fields)) {
-            for (int field = 0; field < names.size(); field++) {
+            for (int field = 0; field < names.size() && spans.size() < MAX_SPANS; field++) {
                 if (fields.hasText(field)) {
                     spans.add(new Span(
-                            names.get(field),
+                            cut(names.get(field), MAX_NAME_CHARACTERS),
                             new String(record, 0, fields.start(field), UTF_8).length(),
                             new String(record, 0, fields.end(field), UTF_8).length()));
                 }

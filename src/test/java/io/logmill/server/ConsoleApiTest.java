@@ -9,6 +9,7 @@ import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,8 +35,8 @@ class ConsoleApiTest {
     static void start() {
         name = Service.addPipeline(
                 home,
-                "# top\nSinks: {lake: {type: files, path: '" + home.resolve("lake")
-                        + "'}}\nparser:\n  pattern: '(?<n>\\d+)'\n");
+                "---\n# top\nSinks: {lake: {type: files, path: '" + home.resolve("lake")
+                        + "'}}\n# digits\nparser:\n  pattern: '(?<n>\\d+)'\n");
         service = Service.start(home);
     }
 
@@ -106,6 +107,50 @@ class ConsoleApiTest {
     }
 
     @Test
+    void manyPatternsOrColumnsAreRefusedAndLongCellsAreCut() {
+        assertThat(parse("parser: {type: grok, patterns: [" + "'%{WORD:a}',".repeat(21) + "]}", "x")
+                        .expect(422)
+                        .detail())
+                .contains("up to 20 patterns");
+        IntFunction<String> copies = count -> IntStream.range(0, count)
+                .mapToObj(n -> "{name: c" + n + ", from: meta.raw}")
+                .collect(Collectors.joining(",", "parser: {pattern: '(?<a>.*)'}\ncolumns: [", "]"));
+        assertThat(parse(copies.apply(501), "x").expect(422).detail()).contains("up to 500 columns");
+        Service.Reply wide =
+                parse(copies.apply(500), ("x".repeat(20_000) + "\n").repeat(4)).expect(200);
+        assertThat(wide.json().get("truncated").asBoolean()).isTrue();
+        assertThat(wide.body().length()).isLessThan(3_000_000);
+        assertThat(parse("parser: {pattern: '(?<a>.*)'}", "x".repeat(40_000))
+                        .json()
+                        .at("/lines/0/message")
+                        .stringValue())
+                .contains("32 KB");
+    }
+
+    @Test
+    void aSlowStartOfRecordsEndsTheTrialEarly() {
+        JsonNode result = parse(
+                        "parser: {pattern: '(?s)(?<a>.*)'}\nframing: {type: multiline, start: '(a*)*\\1b', max-lines: 5000}",
+                        ("a".repeat(28) + "\n").repeat(4_000))
+                .expect(200)
+                .json();
+        assertThat(result.get("truncated").asBoolean()).isTrue();
+    }
+
+    @Test
+    void chainsAndLenientPoliciesAreMarkedToo() {
+        JsonNode lines = parse(
+                        "parser: {pattern: '(?<n>\\d+) (?<m>.*)', then: {from: m, type: json}}\ncolumns: [n]\npolicies: {unmatched-row: ignore}",
+                        "12 {}\n12x")
+                .expect(200)
+                .json()
+                .get("lines");
+        assertThat(lines.at("/0/fields").findValuesAsString("name")).containsExactly("n", "m");
+        assertThat(lines.at("/1/stopped_at").asInt()).isEqualTo(2);
+        assertThat(lines.at("/1/message").stringValue()).contains("expected");
+    }
+
+    @Test
     void aPipelineShowsItsLatestRowsAndItsFile() {
         service.ingest(name, IntStream.range(0, 30).mapToObj(Integer::toString).collect(Collectors.joining("\n")));
         service.ingest(name, "30\nx\n\n");
@@ -116,7 +161,7 @@ class ConsoleApiTest {
                 .containsExactly(30, 29, 28, 27, 26, 25, 24, 23, 22, 21);
         assertThat(activity.get("samples").toString()).endsWith("\"records\":32,\"matched\":31}]");
         JsonNode file = service.get("/api/v1/pipelines/" + name + "/file").json();
-        assertThat(file.get("parsing").stringValue()).isEqualTo("parser:\n  pattern: '(?<n>\\d+)'\n");
+        assertThat(file.get("parsing").stringValue()).isEqualTo("# digits\nparser:\n  pattern: '(?<n>\\d+)'\n");
         assertThat(file.get("rest").stringValue()).startsWith("# top\nSinks: ");
     }
 

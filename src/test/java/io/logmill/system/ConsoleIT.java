@@ -169,7 +169,7 @@ class ConsoleIT {
             look("playground");
 
             press("#copy");
-            expect("#copied", "Save it");
+            expect("#copied", "Save it over the file of web");
             Service.writePipeline(home, "web", find("#file").getDomProperty("value"));
             await().atMost(Duration.ofSeconds(30))
                     .until(() -> service.get("/api/v1/pipelines/web/file", AS_ADMIN)
@@ -183,11 +183,21 @@ class ConsoleIT {
                     .containsExactly("9|7");
 
             press("nav a[href='#playground']");
+            find("#preset").sendKeys("syslog");
+            expect("#mistake", "nothing feeds the column");
+            assertThat(find("#yaml").getDomProperty("value"))
+                    .startsWith("parser: {type: preset, name: syslog")
+                    .contains("columns:\n  - client")
+                    .doesNotContain("pattern");
+            press("#fresh");
             find("#lines").sendKeys(Keys.chord(Keys.CONTROL, "a"), "level=info took=7");
             press("#suggest");
             expect("#typed", "took", "int64", "info");
             find("#preset").sendKeys("syslog");
             expect("#verdict", "0 of 1 record matched");
+            press("#copy");
+            expect("#copied", "in the pipelines folder");
+            assertThat(find("#file").getDomProperty("value")).doesNotContain("sinks");
         }
     }
 }
