@@ -59,7 +59,7 @@ final class ImportCommand {
     }
 
     private String read(Path file) throws IOException {
-        try (InputStream bytes = ParseCommand.open(file, in)) {
+        try (InputStream bytes = Terminal.open(file, in)) {
             byte[] content = bytes.readNBytes(LARGEST_FILE + 1);
             if (content.length > LARGEST_FILE) {
                 throw new ConfigException(file + " is larger than 3 MB. Is it the file with the settings?");
@@ -75,7 +75,7 @@ final class ImportCommand {
     private void print(Translation translation) throws IOException {
         out.write(translation.pipeline().getBytes(UTF_8));
         for (String note : translation.notes()) {
-            OfflinePipelines.warn(note, err);
+            Terminal.warn(note, err);
         }
     }
 }

@@ -86,7 +86,7 @@ final class LoadCommand implements Callable<Integer> {
         try {
             refuseOwnOutput(files, sinks);
             for (String warning : pipeline.warnings()) {
-                OfflinePipelines.warn(warning, err);
+                Terminal.warn(warning, err);
             }
             PipelineMetrics metrics = new PipelineMetrics(new SimpleMeterRegistry(), pipeline);
             List<SinkState> states = sinks.stream()
@@ -130,12 +130,12 @@ final class LoadCommand implements Callable<Integer> {
             Closing.quietly(bar);
         }
         for (String problem : counts.firstProblems()) {
-            OfflinePipelines.warn(problem, err);
+            Terminal.warn(problem, err);
         }
         for (SinkState sink : sinks) {
             sink.sink().settle(TO_REGISTER);
             if (sink.sink().notice() != null) {
-                OfflinePipelines.warn(
+                Terminal.warn(
                         "the rows are stored, and loading again will register them. "
                                 + sink.sink().notice(),
                         err);

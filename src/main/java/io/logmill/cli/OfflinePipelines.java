@@ -1,7 +1,5 @@
 package io.logmill.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.logmill.config.PipelineDefinition;
 import io.logmill.delivery.Limits;
 import io.logmill.delivery.MemoryBudget;
@@ -25,18 +23,16 @@ final class OfflinePipelines {
                 sink -> definition.storedColumns().isEmpty() ? KuduConnection.lookUp(sink) : Optional.empty();
         PipelineCompiler compiler = new PipelineCompiler(definition, tables, Limits.DEFAULT.recordBytes());
         if (compiler.unknownColumns() != null) {
-            warn("using each group as a string, since the columns come from Kudu. " + compiler.unknownColumns(), err);
+            Terminal.warn(
+                    "using each group as a string, since the columns come from Kudu. " + compiler.unknownColumns(),
+                    err);
         }
         Pipeline pipeline = compiler.compile();
         // Sinks are only checked, so that a file that works here also loads in the service.
         Sinks.create(pipeline, Path.of("data"), new MemoryBudget(0)).forEach(Sink::close);
         for (String warning : pipeline.warnings()) {
-            warn(warning, err);
+            Terminal.warn(warning, err);
         }
         return pipeline;
-    }
-
-    static void warn(String warning, OutputStream err) throws IOException {
-        err.write(("warning: " + warning + "\n").getBytes(UTF_8));
     }
 }

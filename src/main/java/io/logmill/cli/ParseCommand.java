@@ -30,13 +30,12 @@ import picocli.CommandLine.Parameters;
         name = "parse",
         description = "Prints a file's rows as JSON, and its dead letters on standard error. Stores nothing.")
 final class ParseCommand implements Callable<Integer> {
-    private static final Path STANDARD_INPUT = Path.of("-");
 
     @Parameters(index = "0", paramLabel = "PIPELINE.yaml")
     Path pipelineFile = Path.of("");
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "Standard input if absent.")
-    Path file = STANDARD_INPUT;
+    Path file = Terminal.STANDARD_INPUT;
 
     @Option(names = "--now", paramLabel = "INSTANT", description = "The receive time, such as 2025-05-06T10:00:00Z.")
     Instant now = Instant.now();
@@ -61,25 +60,16 @@ final class ParseCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Pipeline pipeline = OfflinePipelines.compile(reader.load(pipelineFile), err);
-        if (!file.equals(STANDARD_INPUT) && Files.isRegularFile(file)) {
+        if (!file.equals(Terminal.STANDARD_INPUT) && Files.isRegularFile(file)) {
             try (FileChannel channel = FileChannel.open(file)) {
                 parse(pipeline, Payload.of(channel, 0, channel.size()));
             }
         } else {
-            try (InputStream pipe = open(file, in)) {
+            try (InputStream pipe = Terminal.open(file, in)) {
                 parse(pipeline, pipe);
             }
         }
         return ExitCode.OK;
-    }
-
-    static InputStream open(Path file, InputStream standardInput) throws IOException {
-        if (file.equals(STANDARD_INPUT)) {
-            return standardInput;
-        } else if (!Files.exists(file) || Files.isDirectory(file)) {
-            throw new IOException("There is no file " + file);
-        }
-        return Files.newInputStream(file);
     }
 
     private void parse(Pipeline pipeline, InputStream input) throws IOException {
@@ -115,7 +105,7 @@ final class ParseCommand implements Callable<Integer> {
             deadLetters.flush();
         });
         if (tally.firstWarning() != null) {
-            OfflinePipelines.warn("columns were left unset, first on " + tally.firstWarning(), err);
+            Terminal.warn("columns were left unset, first on " + tally.firstWarning(), err);
         }
     }
 }

@@ -27,7 +27,7 @@ final class SuggestCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (InputStream sample = ParseCommand.open(file, in)) {
+        try (InputStream sample = Terminal.open(file, in)) {
             out.write(Suggestion.forSample(sample).getBytes(UTF_8));
         }
         return ExitCode.OK;

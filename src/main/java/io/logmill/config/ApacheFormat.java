@@ -4,7 +4,6 @@ import io.logmill.config.LogFormat.Kind;
 import io.logmill.config.LogFormat.Variable;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,13 +33,14 @@ final class ApacheFormat {
                         .replace("\\t", "\t")
                         .replaceAll("\\\\([\"\\\\])", "$1");
         };
-        int at = 0;
-        for (MatchResult variable : VARIABLE.matcher(text).results().toList()) {
-            format.literal(text.substring(at, variable.start()));
-            add(variable.group(), Objects.requireNonNullElse(variable.group(1), ""), variable.group(2), format);
-            at = variable.end();
-        }
-        format.literal(text.substring(at));
+        format.scan(
+                text,
+                VARIABLE,
+                variable -> add(
+                        variable.group(),
+                        Objects.requireNonNullElse(variable.group(1), ""),
+                        variable.group(2),
+                        format));
     }
 
     private static void add(String label, String option, String letter, LogFormat format) {

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +95,17 @@ final class LogFormat {
     /** Says that a variable without a value is logged as nothing instead of "-". */
     void allowEmptyValues() {
         writesEmptyValues = true;
+    }
+
+    /** Reads a format as the text between its variables, each of which goes to {@code onVariable}. */
+    void scan(String text, Pattern variables, Consumer<MatchResult> onVariable) {
+        int at = 0;
+        for (MatchResult variable : variables.matcher(text).results().toList()) {
+            literal(text.substring(at, variable.start()));
+            onVariable.accept(variable);
+            at = variable.end();
+        }
+        literal(text.substring(at));
     }
 
     void literal(String text) {

@@ -3,7 +3,6 @@ package io.logmill.config;
 import io.logmill.config.LogFormat.Kind;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -25,14 +24,11 @@ final class NginxFormat {
         if (written.matches("(?s)log_format\\s+\\S+\\s+escape=(json|none)\\s.*")) {
             format.allowEmptyValues();
         }
-        int at = 0;
-        for (MatchResult variable : VARIABLE.matcher(text).results().toList()) {
-            format.literal(text.substring(at, variable.start()));
-            format.variable(
-                    describe(variable.group(variable.group(1) == null ? 2 : 1).toLowerCase(Locale.ROOT)));
-            at = variable.end();
-        }
-        format.literal(text.substring(at));
+        format.scan(
+                text,
+                VARIABLE,
+                variable -> format.variable(describe(
+                        variable.group(variable.group(1) == null ? 2 : 1).toLowerCase(Locale.ROOT))));
     }
 
     private static String unquote(String written) {

@@ -4,6 +4,7 @@ import io.logmill.config.GrokPattern;
 import io.logmill.config.ParserDefinition;
 import io.logmill.regex.Mismatch;
 import io.logmill.regex.Regex;
+import io.logmill.row.Bytes;
 import io.logmill.row.Excerpt;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,10 +80,7 @@ final class FieldPattern {
     /** Says how far the pattern got, as the rest of a sentence that begins with the pattern. */
     String describe(Mismatch mismatch, byte[] text, int start, int end) {
         int at = Math.min(mismatch.position(), end);
-        int characters = 0;
-        for (int i = start; i < at; i++) {
-            characters += (text[i] & 0xC0) == 0x80 ? 0 : 1;
-        }
+        int characters = Bytes.characters(text, start, at);
         String found = at == end ? "the end of the record" : Excerpt.quote(text, at, end, 24);
         if (mismatch.expected().isEmpty()) {
             return "failed after reading up to character " + (characters + 1) + ", where it found " + found;

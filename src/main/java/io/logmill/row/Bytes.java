@@ -82,4 +82,13 @@ public final class Bytes {
         }
         return true;
     }
+
+    /** How many characters a range of UTF-8 holds. */
+    public static int characters(byte[] text, int start, int end) {
+        int characters = 0;
+        for (int at = start; at < end; at++) {
+            characters += (text[at] & 0xC0) == 0x80 ? 0 : 1;
+        }
+        return characters;
+    }
 }

@@ -24,10 +24,7 @@ final class ScalarConverters {
 
     static @Nullable String appendVarchar(byte[] text, int start, int end, ColumnVector target) {
         if (end - start > target.type().size()) {
-            int characters = 0;
-            for (int at = start; at < end; at++) {
-                characters += (text[at] & 0xC0) == 0x80 ? 0 : 1;
-            }
+            int characters = Bytes.characters(text, start, end);
             if (characters > target.type().size()) {
                 return "has " + characters + " characters, too many for " + target.type();
             }

@@ -95,13 +95,9 @@ final class Sample {
         run(
                 yaml,
                 batch -> IntStream.range(0, batch.rows().size())
-                        .forEach(row -> rows.add(
-                                IntStream.range(0, batch.rows().schema().size())
-                                        .mapToObj(batch.rows()::vector)
-                                        .map(vector -> vector.hasValue(row)
-                                                ? Optional.of(vector.toText(row))
-                                                : Optional.<String>empty())
-                                        .toList())));
+                        .forEach(row -> rows.add(batch.rows().texts(row).stream()
+                                .map(Optional::ofNullable)
+                                .toList())));
         return rows;
     }
 
