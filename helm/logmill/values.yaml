@@ -59,7 +59,7 @@ persistence:
 resources:
   requests: {cpu: 500m, memory: 1Gi}
   limits: {memory: 1Gi}
-# For request bodies over 256 KB while they are being stored.
+# For request bodies over 2 MB (256 KB under load) while they are being stored.
 tmpSizeLimit: 4Gi
 
 # The pod drains its spool for all but 50 s of this, which are for open requests and the last commit.

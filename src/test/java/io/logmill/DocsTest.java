@@ -3,15 +3,23 @@ package io.logmill;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.logmill.pipeline.TestRunner;
+import io.logmill.testing.Docs;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.Parsed;
+import io.logmill.testing.Service;
 import io.logmill.testing.Unchecked;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.databind.json.JsonMapper;
 
 class DocsTest {
     private static Stream<Path> pages() {
@@ -33,6 +41,73 @@ class DocsTest {
                 .allSatisfy(yaml -> assertThat(TestRunner.failures(Parsed.compile(yaml)))
                         .as(yaml)
                         .isEmpty());
+    }
+
+    @Test
+    void thePartsOfPipelinesLoad() {
+        String tests = Docs.example("docs/pipelines.md", "a declined card");
+        assertThat(TestRunner.failures(Parsed.compile(
+                        "parser: {pattern: '\\S+ (?<level>[A-Z]+)(?: user=(?<user>\\S+))? .*'}\n" + tests)))
+                .isEmpty();
+        assertThat(Parsed.compile("parser: {pattern: '(?<a>.*)'}\n"
+                                + Docs.example("docs/shippers.md", "# in pipelines/web.yaml"))
+                        .definition()
+                        .kafka()
+                        .topics())
+                .containsExactly("web-logs");
+    }
+
+    @Test
+    void theRepliesAndMessagesAreAsShown(@TempDir Path home) {
+        String pipeline =
+                "parser: {pattern: '(?<word>\\w+) (?<code>\\S+)'}\ncolumns: [word, {name: code, type: int32%s}]\nsinks: {lake: {type: files, path: '"
+                        + home.resolve("lake") + "'}}";
+        Service.writePipeline(home, "web", pipeline.formatted(""));
+        try (Service service = Service.start(home)) {
+            assertThat(service.ingest("web", "a 1\nb 2\nc x"))
+                    .isEqualTo(JsonMapper.shared().readTree(Docs.example("docs/http-api.md", "\"errors\"")));
+            assertThat(service.ingest("web", "whatever\nd x")
+                            .at("/errors/0/message")
+                            .stringValue())
+                    .isEqualTo(Docs.example("docs/parsers.md", "the pattern stopped")
+                            .strip());
+            service.flush("web");
+            service.edit("web", pipeline.formatted(", null-if: x"));
+            assertThat(service.replay("web"))
+                    .isEqualTo(JsonMapper.shared().readTree(Docs.example("docs/http-api.md", "remaining")));
+        }
+    }
+
+    /** These shippers are not at hand, so their request is made as each snippet words it. */
+    @Test
+    void theShippersSnippetsNameRoutesThatTakeTheirRequests(@TempDir Path home) {
+        Service.writePipeline(home, "web", "parser: {pattern: '(?<line>.*)'}");
+        Map<String, String> bodies = Map.of(
+                "fluent-bit",
+                "[{\"log\": \"a\"}]",
+                "codec: json",
+                "[{\"message\": \"b\"}]",
+                "json_batch",
+                "[{\"message\": \"c\"}]",
+                "otlp_http",
+                "{\"resourceLogs\": [{\"scopeLogs\": [{\"logRecords\": [{\"body\": {\"stringValue\": \"d\"}}]}]}]}");
+        try (Service service = Service.start(home)) {
+            bodies.forEach((shipper, body) -> {
+                Matcher route = Pattern.compile("/api/v1/[\\w/]+").matcher(Docs.example("docs/shippers.md", shipper));
+                assertThat(route.find()).as(shipper).isTrue();
+                service.send(
+                                route.group() + (shipper.equals("otlp_http") ? "/v1/logs" : ""),
+                                "POST",
+                                HttpRequest.BodyPublishers.ofString(body),
+                                "Content-Type",
+                                "application/json")
+                        .expect(200);
+            });
+            service.flush("web");
+            assertThat(DuckDb.select("line", service.table("web"))).containsExactlyInAnyOrder("a", "b", "c", "d");
+        }
+        assertThat(matches(Path.of("docs/shippers.md"), "(?s)```yaml\n(.*?)```"))
+                .allSatisfy(yaml -> assertThat(new Yaml().<Object>load(yaml)).isInstanceOf(Map.class));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.logmill.testing.AccessLogs;
 import io.logmill.testing.Certificate;
+import io.logmill.testing.Docs;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.PackagedService;
 import io.logmill.testing.Ports;
@@ -12,6 +13,7 @@ import io.logmill.testing.Programs;
 import io.logmill.testing.TestHdfs;
 import io.logmill.testing.TestKafka;
 import io.logmill.testing.TestKudu;
+import io.logmill.testing.Unchecked;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,6 +85,18 @@ class ChartIT {
     @Test
     void everyExampleHasATestHere() {
         assertThat(new File(CHART + "/examples").list()).containsExactlyInAnyOrder("secured.yaml", "stateless.yaml");
+    }
+
+    @Test
+    void theManualsCommandInstallsTheImageThatItBuilt() {
+        List<String> commands =
+                Docs.example("docs/operations.md", "helm install").lines().toList();
+        kubernetes.run("sh", "-ec", commands.get(2) + " -n manual --create-namespace");
+        String image = kubernetes
+                .get("manual", "statefulset/logmill")
+                .at("/spec/template/spec/containers/0/image")
+                .stringValue();
+        assertThat(commands.get(1)).contains("-t " + image + " .");
     }
 
     @Test
@@ -160,37 +174,41 @@ class ChartIT {
     void existingSecretsReachTheService() throws Exception {
         Certificate certificate = Certificate.create(home.resolve("certificate"));
         kubernetes.run("kubectl", "create", "namespace", "secured");
-        kubernetes.run(
-                "kubectl",
-                "create",
-                "secret",
-                "-n",
-                "secured",
-                "tls",
-                "logmill-tls",
-                "--cert",
-                certificate.certificate(),
-                "--key",
-                certificate.key());
         String krb5 =
                 "[libdefaults]\ndefault_realm = EXAMPLE.COM\ndns_lookup_kdc = false\n[realms]\nEXAMPLE.COM = {\nkdc = 127.0.0.1:"
                         + Ports.free() + "\n}\n";
+        Path files = Files.createDirectory(home.resolve("secrets"));
+        Files.copy(certificate.certificate(), files.resolve("tls.crt"));
+        Files.copy(certificate.key(), files.resolve("tls.key"));
         Map.of(
-                        "logmill-tokens", List.of("ingest-tokens=one,two", "admin-tokens=three"),
-                        "logmill-settings", List.of("logmill.limits.record-size=200B", "logmill.flush-timeout=1s"),
-                        "logmill-kerberos", List.of("keytab=none", "krb5.conf=" + krb5))
-                .forEach((name, keys) -> kubernetes.run(
-                        "kubectl",
-                        "create",
-                        "secret",
-                        "-n",
-                        "secured",
-                        "generic",
-                        name,
-                        "--from-literal",
-                        keys.get(0),
-                        "--from-literal",
-                        keys.get(1)));
+                        "ingest-tokens",
+                        "one,two\n",
+                        "admin-tokens",
+                        "three\n",
+                        "logmill.keytab",
+                        "none",
+                        "krb5.conf",
+                        krb5,
+                        "spring.kafka.properties.sasl.jaas.config",
+                        "unused")
+                .forEach((name, text) -> Unchecked.get(() -> Files.writeString(files.resolve(name), text)));
+        kubernetes.run(
+                "sh",
+                "-ec",
+                "cd \"$0\"\n"
+                        + Docs.example("docs/operations.md", "create secret")
+                                .replace("kubectl", "kubectl -n secured")
+                                .replace("/etc/", ""),
+                files);
+        kubernetes.run(
+                "kubectl",
+                "-n",
+                "secured",
+                "patch",
+                "secret",
+                "logmill-settings",
+                "--patch",
+                "{\"stringData\": {\"logmill.limits.record-size\": \"200B\", \"logmill.flush-timeout\": \"1s\"}}");
         LocalPod pod = new LocalPod(
                 kubernetes,
                 "secured",

@@ -3,6 +3,7 @@ package io.logmill.transform;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.logmill.testing.Commands;
+import io.logmill.testing.Docs;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.PackagedService;
 import io.logmill.testing.Programs;
@@ -200,10 +201,8 @@ class PluginIT {
 
     @Test
     void theGuideLeadsFromAnEmptyFolderToALoadedFunction() throws IOException {
-        Files.createSymbolicLink(
-                home.resolve("logmill.jar"), Path.of("target/logmill.jar").toAbsolutePath());
         Files.copy(API, home.resolve("logmill-api.jar"));
-        String script = Files.readString(Path.of("docs/extending.md")).split("```(sh)?")[1];
-        assertThat(Programs.run("sh", "-ec", "cd \"$0\"" + script, home)).endsWith("{\"backwards\":\"desserts\"}\n");
+        assertThat(Docs.shell(home, Docs.example("docs/extending.md", "Reverse.java")))
+                .endsWith("{\"backwards\":\"desserts\"}\n");
     }
 }

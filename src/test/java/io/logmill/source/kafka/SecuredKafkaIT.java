@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.logmill.testing.Certificate;
+import io.logmill.testing.Docs;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.PackagedService;
 import io.logmill.testing.Ports;
@@ -22,7 +23,7 @@ import org.apache.kafka.common.utils.Time;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A broker that takes only SASL over TLS, reached through spring.kafka.* alone. */
+/** A broker that takes only SASL over TLS, reached with the manual's settings. */
 class SecuredKafkaIT {
     private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
 
@@ -69,17 +70,18 @@ class SecuredKafkaIT {
         return broker;
     }
 
-    private PackagedService service(int port, Certificate certificate, String password) {
-        return new PackagedService(
-                home,
-                "--spring.kafka.bootstrap-servers=127.0.0.1:" + port,
-                "--spring.kafka.security.protocol=SASL_SSL",
-                "--spring.kafka.ssl.bundle=kafka",
-                "--spring.ssl.bundle.pem.kafka.truststore.certificate="
-                        + certificate.certificate().toUri(),
-                "--spring.kafka.properties.sasl.mechanism=PLAIN",
-                "--spring.kafka.properties.sasl.jaas.config=" + LOGIN + "username=\"logmill\" password=\"" + password
-                        + "\";");
+    private PackagedService service(int port, Certificate certificate, String password) throws IOException {
+        Files.writeString(
+                home.resolve("application.yaml"),
+                Docs.example("docs/operations.md", "SASL_SSL")
+                        .replace("file:tls.key", certificate.key().toUri().toString())
+                        .replaceAll(
+                                "file:(tls|kafka-ca).crt",
+                                certificate.certificate().toUri().toString())
+                        .replace("...", password));
+        PackagedService service = new PackagedService(home, "--spring.kafka.bootstrap-servers=127.0.0.1:" + port);
+        service.useTls(certificate);
+        return service;
     }
 
     @Test

@@ -1,0 +1,35 @@
+package io.logmill.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The examples in the manual, for tests to run as they stand. */
+public final class Docs {
+    private Docs() {}
+
+    /** The one code block of a page that holds the text. */
+    public static String example(String page, String text) {
+        List<String> found = Pattern.compile("(?s)```\\w*\n(.*?)```")
+                .matcher(Unchecked.get(() -> Files.readString(Path.of(page))))
+                .results()
+                .map(block -> block.group(1))
+                .filter(block -> block.contains(text))
+                .toList();
+        assertThat(found).as("examples in %s with %s", page, text).hasSize(1);
+        return found.get(0);
+    }
+
+    /** Runs a script in a folder that has the jar, where the README and the other pages expect it. */
+    public static String shell(Path folder, String script) {
+        return Programs.run(
+                "sh",
+                "-ec",
+                "cd \"$0\"; mkdir -p target; ln -sf \"$1\" logmill.jar; ln -sf \"$1\" target\n" + script,
+                folder,
+                Path.of("target/logmill.jar").toAbsolutePath());
+    }
+}
