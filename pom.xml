@@ -583,6 +583,16 @@
   </build>
 
   <profiles>
+    <!-- Each JDK has warnings of its own, some of which cannot be suppressed. Those of 17 fail the build. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[18,)</jdk>
+      </activation>
+      <properties>
+        <maven.compiler.failOnWarning>false</maven.compiler.failOnWarning>
+      </properties>
+    </profile>
     <!-- kudu-binary exists for this platform alone. -->
     <profile>
       <id>local-servers</id>
