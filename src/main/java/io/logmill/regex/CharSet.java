@@ -3,6 +3,7 @@ package io.logmill.regex;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A set of characters. Its members are found by asking {@code java.util.regex}, so no class syntax is read twice. */
@@ -67,6 +68,11 @@ final class CharSet {
 
     boolean hasAscii(int character) {
         return table[character] != 0;
+    }
+
+    boolean hasOnlyLetters() {
+        return wide == Wide.NONE
+                && IntStream.range(0, 0x80).filter(this::hasAscii).allMatch(Character::isLetter);
     }
 
     Wide wide() {

@@ -15,7 +15,17 @@ sealed interface Node {
         return children().stream().allMatch(Node::mayBeEmpty);
     }
 
+    /** Its length, if it is a literal or one character that takes only ASCII letters. Otherwise 0. */
+    default int letters() {
+        return 0;
+    }
+
     record Literal(String text) implements Node {
+        @Override
+        public int letters() {
+            return text.matches("[A-Za-z]+") ? text.length() : 0;
+        }
+
         @Override
         public boolean mayBeEmpty() {
             return false;
@@ -23,6 +33,11 @@ sealed interface Node {
     }
 
     record OneOf(CharSet set) implements Node {
+        @Override
+        public int letters() {
+            return set.hasOnlyLetters() ? 1 : 0;
+        }
+
         @Override
         public boolean mayBeEmpty() {
             return false;

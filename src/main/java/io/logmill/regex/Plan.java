@@ -133,6 +133,7 @@ final class Plan {
         String expected = place.longChoice() < 0
                 ? requireNonNull(place.expected())
                 : "one of the alternatives that begin with " + firsts[place.longChoice()].describe();
-        return new Mismatch(position, place.progress() > 0, place.group(), place.previousGroup(), expected);
+        return new Mismatch(
+                position - place.letters(), place.progress() > 0, place.group(), place.previousGroup(), expected);
     }
 }

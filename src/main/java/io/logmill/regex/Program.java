@@ -19,6 +19,7 @@ record Program(List<Step> steps, List<Place> places, int slotCount, boolean hasO
      * @param previousGroup the group that was closed last before it, or 0
      * @param expected what to say if the step fails; null inside a look-ahead, where failing tells nothing
      * @param longChoice the first step of a choice that begins here and is too long to quote, or -1
+     * @param letters how many bytes before this step the text that {@code expected} stands for begins
      * @param marks the slots of the atomic groups and look-aheads around it, innermost first
      * @param loops the slots of the loops around it whose body may take nothing
      */
@@ -28,6 +29,7 @@ record Program(List<Step> steps, List<Place> places, int slotCount, boolean hasO
             int previousGroup,
             @Nullable String expected,
             int longChoice,
+            int letters,
             List<Integer> marks,
             List<Integer> loops) {}
 }

@@ -32,7 +32,8 @@ final class ProgramBuilder {
     /** The choice whose branch has just begun: failing here means that none of its branches fits. */
     private @Nullable Opening opening;
 
-    private record Opening(String source, int step) {}
+    /** {@code letters} counts those of the branch's first word that come before the step. */
+    private record Opening(String source, int step, int letters) {}
 
     private ProgramBuilder(int groupCount) {
         this.slots = 2 * (groupCount + 1);
@@ -95,15 +96,14 @@ final class ProgramBuilder {
     }
 
     private void addChoice(Node.Choice choice) {
-        Opening own = requireNonNullElse(opening, new Opening(choice.source(), steps.size()));
+        Opening own = requireNonNullElse(opening, new Opening(choice.source(), steps.size(), 0));
         int groupBefore = previousGroup;
         List<Integer> exits = new ArrayList<>();
         for (int branch = 0; branch < choice.children().size(); branch++) {
             boolean last = branch == choice.children().size() - 1;
             int split = last ? -1 : emit(UNRESOLVED);
-            opening = own;
             previousGroup = groupBefore;
-            add(choice.children().get(branch));
+            addBranch(choice.children().get(branch), own);
             if (!last) {
                 exits.add(emit(UNRESOLVED));
                 steps.set(split, new Step.Split(split + 1, steps.size(), false));
@@ -111,6 +111,21 @@ final class ProgramBuilder {
         }
         opening = null;
         exits.forEach(exit -> steps.set(exit, new Step.Jump(steps.size())));
+    }
+
+    /** Failing inside the first word, as after the N of {@code [Nn]otice}, counts as failing where the choice begins. */
+    private void addBranch(Node branch, Opening start) {
+        opening = start;
+        int letters = start.letters();
+        boolean isInWord = true;
+        for (Node part : branch instanceof Node.Sequence ? branch.children() : List.of(branch)) {
+            isInWord &= part.letters() > 0;
+            if (isInWord) {
+                opening = new Opening(start.source(), start.step(), letters);
+                letters += part.letters();
+            }
+            add(part);
+        }
     }
 
     private void addRepeat(Node.Repeat repeat) {
@@ -237,7 +252,14 @@ final class ProgramBuilder {
     private int emit(Step step, @Nullable String expected, int longChoice) {
         steps.add(step);
         places.add(new Program.Place(
-                progress, group, previousGroup, expected, longChoice, List.copyOf(marks), List.copyOf(loops)));
+                progress,
+                group,
+                previousGroup,
+                expected,
+                longChoice,
+                opening == null ? 0 : opening.letters(),
+                List.copyOf(marks),
+                List.copyOf(loops)));
         return steps.size() - 1;
     }
 }

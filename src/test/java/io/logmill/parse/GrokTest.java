@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GrokTest {
     @TempDir
@@ -81,5 +83,22 @@ class GrokTest {
     void aMismatchNamesThePlaceTheFieldAndWhatWasExpected() {
         assertThat(Parsed.by(grok("^%{WORD:verb} %{POSINT:n} ms"), "GET x5 ms").firstMessage())
                 .contains("character 5", "%{POSINT:n}", "expected", "found 'x5 ms'");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '"', textBlock = """
+            %{LOGLEVEL:level} => one of the alternatives that begin with
+            (?<level>[Nn]otice|[Ii]nfo) => [Nn]otice|[Ii]nfo
+            (?<level>(?i:notice|info)) => notice|info
+            """)
+    void aWordThatOnlyBeginsLikeAnAlternativeIsShownWhole(String level, String expected) {
+        assertThat(Parsed.by(grok("^%{INT:n} " + level + " up"), "7 Nope up").firstMessage())
+                .contains("character 3", expected, "found 'Nope up'");
+    }
+
+    @Test
+    void pastTheFirstWordOfAnAlternativeItsOwnPartIsNamed() {
+        assertThat(Parsed.by(grok("^(?:[Ii]d=(?<n>\\d+)|none)"), "Id=x").firstMessage())
+                .contains("character 4", "expected a digit");
     }
 }
