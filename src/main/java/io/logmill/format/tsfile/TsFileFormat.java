@@ -18,11 +18,8 @@ import java.io.OutputStream;
 import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.tsfile.read.TsFileSequenceReader;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the table model of version 4, and reads both models in versions 3 and 4. docs/tsfile.md has the mapping. */
@@ -38,28 +35,11 @@ public final class TsFileFormat implements FileFormat {
 
     private final @Nullable TsFileLayout layout;
     private final Compression compression;
-    private final @Nullable String onlyDevice;
-    private final Predicate<String> wanted;
 
     /** Without a layout it only reads. */
     public TsFileFormat(@Nullable TsFileLayout layout, Compression compression) {
-        this(layout, compression, null, sensor -> true);
-    }
-
-    /** For reading one device or all. A device gets no column for another's sensor unless that is wanted. */
-    public TsFileFormat(@Nullable String onlyDevice, Predicate<String> wanted) {
-        this(null, Compression.NONE, onlyDevice, wanted);
-    }
-
-    private TsFileFormat(
-            @Nullable TsFileLayout layout,
-            Compression compression,
-            @Nullable String onlyDevice,
-            Predicate<String> wanted) {
-        this.wanted = wanted;
         this.layout = layout;
         this.compression = compression;
-        this.onlyDevice = onlyDevice;
     }
 
     @Override
@@ -123,47 +103,6 @@ public final class TsFileFormat implements FileFormat {
 
     @Override
     public void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException {
-        try (TsFileSequenceReader reader = ChannelTsFile.open(file)) {
-            TsFileIndex index = new TsFileIndex(reader, onlyDevice, wanted);
-            Splits.readInOrder(
-                    index.devices().stream()
-                            .flatMap(device -> DeviceRows.split(reader, index, device, file).stream())
-                            .iterator(),
-                    handler);
-        }
-    }
-
-    /** Fails, naming the sensor, unless each column can hold the sensor of its name on every device. */
-    public void requireFit(DataFile file, Schema columns) throws IOException {
-        try (TsFileSequenceReader reader = ChannelTsFile.open(file)) {
-            for (TsFileIndex.Device device : new TsFileIndex(reader, onlyDevice, wanted).devices()) {
-                for (Map.Entry<String, DataType> sensor : device.columns().entrySet()) {
-                    int column = columns.indexOf(sensor.getKey());
-                    if (column >= 0
-                            && !fits(sensor.getValue(), columns.column(column).type())) {
-                        throw new IOException(
-                                "the sensor " + Excerpt.quote(sensor.getKey()) + " of " + Excerpt.quote(device.name())
-                                        + " is " + sensor.getValue() + ", which does not fit a column of type "
-                                        + columns.column(column).type() + ".");
-                    }
-                }
-            }
-        }
-    }
-
-    private static boolean fits(DataType sensor, DataType column) {
-        boolean takesFractions = column.kind() == DataType.Kind.DOUBLE || column.kind() == DataType.Kind.DECIMAL;
-        return column.kind() == sensor.kind()
-                || column.isText()
-                || switch (sensor.kind()) {
-                    case INT8, INT16, INT32, INT64 ->
-                        column.integerBits() > 0
-                                || takesFractions
-                                || column.kind() == DataType.Kind.FLOAT
-                                || column.isTime();
-                    case FLOAT, DOUBLE, DECIMAL -> takesFractions;
-                    case STRING, VARCHAR, DATE, TIMESTAMP -> column.isTime();
-                    case BOOL, BINARY -> false;
-                };
+        new IndexedTsFile(file, null, sensor -> true).read(handler);
     }
 }

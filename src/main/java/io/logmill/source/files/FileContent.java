@@ -10,7 +10,6 @@ import io.logmill.delivery.Closing;
 import io.logmill.format.FormatDetection;
 import io.logmill.format.Formats;
 import io.logmill.format.HivePaths;
-import io.logmill.format.tsfile.TsFileFormat;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.row.Origin;
 import io.logmill.row.RecordBatch;
@@ -43,7 +42,7 @@ interface FileContent extends Closeable {
             PipelineDefinition definition = pipeline.definition();
             Optional<FileFormat> plugin = Formats.ofPlugin(file.name(), definition.fileSinks(), definition.plugins());
             if (plugin.isPresent()) {
-                return new PackedContent(
+                return PackedContent.of(
                         new DataFile(channel, file.name(), file.partition(), pipeline.schema()),
                         plugin.get(),
                         pipeline);
@@ -55,10 +54,9 @@ interface FileContent extends Closeable {
             }
             return switch (format) {
                 case TEXT, JSONL -> new TextContent(file, format == FileSinkDefinition.Format.JSONL, pipeline);
-                case TSFILE ->
-                    new PackedContent(file, new TsFileFormat(definition.files().device(), pipeline::mayRead), pipeline);
+                case TSFILE -> StoredRows.ofTsFile(file, pipeline);
                 default ->
-                    new PackedContent(
+                    PackedContent.of(
                             file, Formats.withDefaults(format, TextLayout.ofInput(pipeline.definition())), pipeline);
             };
         } catch (IOException | RuntimeException e) {
