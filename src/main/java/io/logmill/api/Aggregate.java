@@ -36,7 +36,7 @@ public interface Aggregate<S> {
      */
     S iterate(S state, Object value);
 
-    /** A value for each of the {@link #partialColumns}. */
+    /** A value for each of the {@link #partialColumns}. One that does not fit its column stops the sink. */
     List<@Nullable Object> partial(S state);
 
     S merge(S state, List<@Nullable Object> partial);

@@ -1,8 +1,18 @@
 package io.logmill.transform;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.logmill.api.Aggregate;
+import io.logmill.config.PipelineLoader;
+import io.logmill.config.Plugins;
+import io.logmill.config.RollupDefinition;
+import io.logmill.pipeline.Pipeline;
+import io.logmill.row.DataType;
+import io.logmill.row.Message;
+import io.logmill.row.Payload;
+import io.logmill.row.RowBatch;
 import io.logmill.testing.Commands;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.Names;
@@ -10,6 +20,9 @@ import io.logmill.testing.Parsed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -87,6 +100,65 @@ class RollupTest {
 
         assertThat(DuckDb.select("sum(n), sum(total)", home.resolve("sums"))).containsExactly("3|27670116110564327421");
         assertThat(DuckDb.deadLetters("line, reason", home.resolve("sums"))).containsExactly("4|sink_rejected");
+    }
+
+    /** Counts in a state that outgrows its column. */
+    private static final class SmallCount implements Aggregate<Long> {
+        @Override
+        public String name() {
+            return "small_count";
+        }
+
+        @Override
+        public DataType resultType(DataType input) {
+            return DataType.of(DataType.Kind.INT8);
+        }
+
+        @Override
+        public Long init() {
+            return 0L;
+        }
+
+        @Override
+        public Long iterate(Long count, Object value) {
+            return count + 1;
+        }
+
+        @Override
+        public List<Object> partial(Long count) {
+            return List.of(count);
+        }
+
+        @Override
+        public Long merge(Long count, List<Object> partial) {
+            return count + ((Number) partial.get(0)).longValue();
+        }
+
+        @Override
+        public Object terminate(Long count) {
+            return count;
+        }
+    }
+
+    @Test
+    void aPartialResultThatDoesNotFitIsNotStoredAndItsColumnIsNamed() throws IOException {
+        Path yaml = pipeline("[k]", "rollup: {aggregates: [{name: few, function: small_count, from: k}]}");
+        Plugins plugins = new Plugins(Map.of(), Map.of(), Map.of(), Map.of("small_count", new SmallCount()));
+        RollupDefinition definition = PipelineLoader.load(yaml, Files.readAllBytes(yaml), plugins)
+                .fileSinks()
+                .get(0)
+                .rollup();
+        Pipeline pipeline = Parsed.compile("parser: {type: delimited}\ncolumns: [k]");
+        Groups groups = new Groups(new Rollup(definition, pipeline.schema(), plugins));
+        Message lines =
+                new Message(Parsed.ORIGIN, Payload.of("a\n".repeat(128).getBytes(UTF_8)), Message.Format.TEXT, null);
+        pipeline.process(
+                List.of(lines),
+                batch -> IntStream.range(0, batch.rows().size()).forEach(row -> groups.add(batch.rows(), row)));
+
+        List<RowBatch> stored = new ArrayList<>();
+        assertThatThrownBy(() -> groups.drainPartials(stored::add)).hasMessageContaining("int8 column few");
+        assertThat(stored).isEmpty();
     }
 
     @ParameterizedTest
