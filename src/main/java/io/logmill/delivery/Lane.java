@@ -1,5 +1,6 @@
 package io.logmill.delivery;
 
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.Pipeline;
 import java.io.IOException;
 import java.time.Duration;

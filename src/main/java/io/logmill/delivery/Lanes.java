@@ -1,5 +1,6 @@
 package io.logmill.delivery;
 
+import io.logmill.pipeline.Deadline;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Predicate;

@@ -1,6 +1,7 @@
 package io.logmill.delivery;
 
 import io.logmill.config.PipelineDefinition;
+import io.logmill.pipeline.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** A source that pulls its own streams into a route. */

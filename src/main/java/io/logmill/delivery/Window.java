@@ -1,5 +1,6 @@
 package io.logmill.delivery;
 
+import io.logmill.pipeline.Deadline;
 import java.time.Duration;
 import java.util.Map;
 import java.util.NavigableMap;

@@ -1,6 +1,5 @@
 package io.logmill.runtime;
 
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.Route;
@@ -9,6 +8,7 @@ import io.logmill.delivery.deadletters.DeadLetterListing;
 import io.logmill.delivery.deadletters.DeadLetterQuery;
 import io.logmill.delivery.deadletters.DeadLetterReplay;
 import io.logmill.delivery.deadletters.DeadLetterSweep;
+import io.logmill.pipeline.Deadline;
 import io.logmill.row.Excerpt;
 import java.io.IOException;
 import java.time.Duration;

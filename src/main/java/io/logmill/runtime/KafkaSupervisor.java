@@ -1,9 +1,9 @@
 package io.logmill.runtime;
 
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.StreamSource;
+import io.logmill.pipeline.Deadline;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Supplier;

@@ -2,12 +2,12 @@ package io.logmill.runtime;
 
 import io.logmill.api.BatchHandler;
 import io.logmill.config.ParsingPart;
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Intake;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.Request;
 import io.logmill.delivery.Route;
 import io.logmill.delivery.spool.Spool;
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.pipeline.Tally;

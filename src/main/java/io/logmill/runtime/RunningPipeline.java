@@ -1,7 +1,6 @@
 package io.logmill.runtime;
 
 import io.logmill.config.PipelineDefinition;
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.PipelineMetrics;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.RequestBuffer;
@@ -10,6 +9,7 @@ import io.logmill.delivery.Sink;
 import io.logmill.delivery.SinkState;
 import io.logmill.delivery.spool.Spool;
 import io.logmill.delivery.spool.SpoolSource;
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.List;

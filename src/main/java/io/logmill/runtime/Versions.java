@@ -2,9 +2,9 @@ package io.logmill.runtime;
 
 import io.logmill.config.ConfigException;
 import io.logmill.config.PipelineDefinition;
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.spool.Spool;
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.Pipeline;
 import io.logmill.pipeline.TestRunner;
 import io.micrometer.core.instrument.Counter;

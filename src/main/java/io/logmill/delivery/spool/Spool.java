@@ -1,10 +1,10 @@
 package io.logmill.delivery.spool;
 
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.IdempotencyKey;
 import io.logmill.delivery.IdempotencyKeys;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.spool.SpoolWriter.Append;
+import io.logmill.pipeline.Deadline;
 import io.logmill.row.Message;
 import io.logmill.row.Payload;
 import io.logmill.storage.LocalFolder;

@@ -1,6 +1,5 @@
 package io.logmill.delivery.spool;
 
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Delivery;
 import io.logmill.delivery.Feed;
 import io.logmill.delivery.IdempotencyKey;
@@ -12,6 +11,7 @@ import io.logmill.delivery.Request;
 import io.logmill.delivery.RequestBuffer;
 import io.logmill.delivery.Route;
 import io.logmill.delivery.Window;
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.pipeline.Tally;
 import io.logmill.row.Message;

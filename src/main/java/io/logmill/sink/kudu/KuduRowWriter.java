@@ -2,9 +2,9 @@ package io.logmill.sink.kudu;
 
 import io.logmill.api.BatchHandler;
 import io.logmill.delivery.Closing;
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.MemoryBudget;
 import io.logmill.delivery.RowWriter;
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.row.DeadLetter;
 import io.logmill.row.Excerpt;

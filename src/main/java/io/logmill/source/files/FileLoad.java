@@ -1,10 +1,10 @@
 package io.logmill.source.files;
 
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.SinkState;
 import io.logmill.delivery.StreamWriter;
 import io.logmill.format.HivePaths;
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.Outcome;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.pipeline.Pipeline;

@@ -2,9 +2,9 @@ package io.logmill.source.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.Route;
+import io.logmill.pipeline.Deadline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

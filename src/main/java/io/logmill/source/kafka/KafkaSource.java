@@ -3,11 +3,11 @@ package io.logmill.source.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.logmill.config.PipelineDefinition;
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
 import io.logmill.delivery.RefusedException;
 import io.logmill.delivery.Route;
 import io.logmill.delivery.StreamSource;
+import io.logmill.pipeline.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

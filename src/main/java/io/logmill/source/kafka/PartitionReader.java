@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.logmill.config.Framing;
 import io.logmill.config.PipelineDefinition;
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Delivery;
 import io.logmill.delivery.Feed;
 import io.logmill.delivery.KeptBatches;
@@ -12,6 +11,7 @@ import io.logmill.delivery.Lanes;
 import io.logmill.delivery.PipelineMetrics;
 import io.logmill.delivery.Route;
 import io.logmill.delivery.Window;
+import io.logmill.pipeline.Deadline;
 import io.logmill.pipeline.ParsedBatch;
 import io.logmill.pipeline.Tally;
 import io.logmill.row.DeadLetter;

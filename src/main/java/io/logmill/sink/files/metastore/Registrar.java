@@ -2,8 +2,8 @@ package io.logmill.sink.files.metastore;
 
 import io.logmill.config.HiveTable;
 import io.logmill.config.MetastoreDefinition;
-import io.logmill.delivery.Deadline;
 import io.logmill.delivery.Failures;
+import io.logmill.pipeline.Deadline;
 import io.logmill.storage.Folder;
 import io.logmill.storage.FoundFile;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.logmill.delivery;
+package io.logmill.pipeline;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
