@@ -649,6 +649,7 @@
       <properties>
         <it.test>CrashIT#killsUnderLoad</it.test>
         <soak.kills>100</soak.kills>
+        <test.jit/>
         <soak.scale>10</soak.scale>
         <soak.outage-seconds>120</soak.outage-seconds>
       </properties>
