@@ -59,16 +59,14 @@ class SparkIT {
                                         + home.resolve("it's " + sink.getKey()) + "\", partition-by: [order], "
                                         + sink.getValue() + "}\n")
                                 .collect(Collectors.joining()));
-        Files.write(
+        Path lines = Files.write(
                 home.resolve("in.csv"),
                 PARTITIONS.stream()
                         .flatMap(value -> SinkContract.EVERY_TYPE_LINES.lines().map(line -> line + "," + value))
                         .toList());
-        assertThat(PackagedService.command(home, "load", "t.yaml", "in.csv")
-                        .inheritIO()
-                        .start()
-                        .waitFor())
-                .isZero();
+        Programs.run(PackagedService.command(home, "load", yaml.toString(), lines.toString())
+                .command()
+                .toArray());
         List<String> queried = new ArrayList<>(sinks.keySet());
         StringBuilder script = new StringBuilder(Commands.run("ddl", yaml).ok());
         queried.forEach(sink -> script.append("MSCK REPAIR TABLE t_" + sink + ";\n" + SELECT + "t_" + sink + ";\n"));
