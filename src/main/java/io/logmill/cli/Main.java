@@ -77,11 +77,25 @@ public final class Main {
     /** Runs a command and returns its exit status. After {@code serve} the service goes on running. */
     public static int run(List<String> arguments, InputStream in, OutputStream out, OutputStream err) {
         PrintWriter errors = new PrintWriter(err, true, UTF_8);
+        List<String> words = withCommand(arguments);
+        CommandLine commands = new CommandLine(new Main())
+                .addSubcommand(new CommandLine(new ServeCommand()).setUnmatchedOptionsArePositionalParams(true));
+        // Preparing the other commands would delay the start of the service by a quarter of a second.
+        if (!words.get(0).equals("serve")) {
+            addOtherCommands(commands, in, out, err);
+        }
+        commands.setExpandAtFiles(false)
+                .setOut(new PrintWriter(out, true, UTF_8))
+                .setErr(errors)
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, errors));
+        setVersion(commands);
+        return commands.execute(words.toArray(String[]::new));
+    }
+
+    private static void addOtherCommands(CommandLine commands, InputStream in, OutputStream out, OutputStream err) {
         CommandLine imports = new CommandLine(new ImportCommand(in, out, err));
         requireNonNull(imports.getSubcommands().get("sqoop")).setUnmatchedOptionsArePositionalParams(true);
-        CommandLine commands = new CommandLine(new Main())
-                .addSubcommand(new CommandLine(new ServeCommand()).setUnmatchedOptionsArePositionalParams(true))
-                .addSubcommand(new ParseCommand(in, out, err))
+        commands.addSubcommand(new ParseCommand(in, out, err))
                 .addSubcommand(new LoadCommand(out, err))
                 .addSubcommand(new MaintainCommand(out, err))
                 .addSubcommand(new CatCommand(out, err))
@@ -90,13 +104,7 @@ public final class Main {
                 .addSubcommand(new SchemaCommand(out))
                 .addSubcommand(new SuggestCommand(in, out))
                 .addSubcommand(new DdlCommand(out, err))
-                .addSubcommand(imports)
-                .setExpandAtFiles(false)
-                .setOut(new PrintWriter(out, true, UTF_8))
-                .setErr(errors)
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, errors));
-        setVersion(commands);
-        return commands.execute(withCommand(arguments).toArray(String[]::new));
+                .addSubcommand(imports);
     }
 
     private static void setVersion(CommandLine command) {

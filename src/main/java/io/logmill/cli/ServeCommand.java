@@ -1,5 +1,6 @@
 package io.logmill.cli;
 
+import io.logmill.server.CompilerDirectives;
 import static java.util.Objects.requireNonNull;
 
 import io.logmill.row.Excerpt;
@@ -56,7 +57,8 @@ final class ServeCommand implements Runnable {
                         Excerpt.quote(setting) + " is not an option. Write a setting as --PROPERTY=VALUE.");
             }
         }
-        SpringApplication.run(
+        CompilerDirectives.installInBackground();
+ SpringApplication.run(
                 LogmillServer.class,
                 settings.stream()
                         .map(setting -> setting.replaceFirst("^--plugins=", "--logmill.plugins="))

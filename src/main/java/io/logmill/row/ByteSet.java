@@ -45,13 +45,11 @@ public final class ByteSet {
         int at = start;
         while (at < end && at <= data.length - Long.BYTES) {
             long word = Bytes.word(data, at);
-            long found = ((word - below)
-                            | ((word ^ first) - LOW_BITS)
-                            | ((word ^ second) - LOW_BITS)
-                            | ((word ^ third) - LOW_BITS)
-                            | ((word ^ fourth) - LOW_BITS))
-                    & ~word
-                    & HIGH_BITS;
+            long near = (word - below) | ((word ^ first) - LOW_BITS);
+            if (second != 0) {
+                near |= ((word ^ second) - LOW_BITS) | ((word ^ third) - LOW_BITS) | ((word ^ fourth) - LOW_BITS);
+            }
+            long found = near & ~word & HIGH_BITS;
             if (found == 0) {
                 at += Long.BYTES;
                 continue;

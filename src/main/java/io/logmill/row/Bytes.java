@@ -33,6 +33,19 @@ public final class Bytes {
         return -1;
     }
 
+    /** The last position of {@code wanted} in the range, or -1. */
+    public static int lastIndexOf(byte[] data, int start, int end, byte wanted) {
+        long repeated = LOW_BITS * (wanted & 0xFF);
+        int at = end;
+        while (at - start >= Long.BYTES && zeroBytes(word(data, at - Long.BYTES) ^ repeated) == 0) {
+            at -= Long.BYTES;
+        }
+        while (at > start && data[at - 1] != wanted) {
+            at--;
+        }
+        return at > start ? at - 1 : -1;
+    }
+
     /** Sets the high bit of the lowest byte that is zero, and perhaps of later ones. */
     private static long zeroBytes(long word) {
         return (word - LOW_BITS) & ~word & HIGH_BITS;

@@ -27,7 +27,8 @@ public final class Benchmarks {
     private final Report report = new Report();
     private final WholeJobs jobs = new WholeJobs(work, LINES, report);
 
-    private final ScaleJobs scale = new ScaleJobs(work, LINES, report);
+    private final LimitJobs limits = new LimitJobs(work, LINES, report);
+ private final ScaleJobs scale = new ScaleJobs(work, LINES, report);
 
     private final IcebergJobs iceberg = new IcebergJobs(work, LINES, report);
 
@@ -61,7 +62,11 @@ public final class Benchmarks {
         parts.put("json-file", () -> jobs.fromFile(Workload.JSON));
         parts.put("enriched", new EnrichedJob(work, LINES, report)::run);
         parts.put("protocols", new ProtocolJobs(work, LINES, report)::run);
-        parts.put("latency", jobs::acknowledgementsAndStart);
+        parts.put("latency", jobs::acknowledgements);
+        parts.put("start", new StartJob(work, report)::run);
+        parts.put("small-heap", limits::smallHeap);
+        parts.put("tenfold", limits::tenfold);
+        parts.put("disk", limits::disk);
         parts.put(
                 "flume",
                 () -> report.compare(

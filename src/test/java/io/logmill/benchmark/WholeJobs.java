@@ -137,6 +137,8 @@ final class WholeJobs {
         List<Double> cores = new ArrayList<>();
         Map<DuckDbQuery, List<Double>> theirs = new LinkedHashMap<>();
         Set<String> digests = new HashSet<>();
+ double firstRound = 0;
+ long bytes = 0;
         try (DuckDbJob duckDb = new DuckDbJob()) {
             // DuckDB has no compiler to warm up, only its memory and the file's pages.
             for (DuckDbQuery query : queries) {
@@ -151,9 +153,10 @@ final class WholeJobs {
                     timed.run();
                     service.flush(pipeline);
                 });
+                firstRound = round == -WARM_UP_ROUNDS ? speed : firstRound;
                 if (round >= 0) {
-                    ours.add(speed);
-                    cores.add((busySeconds(service) - busyBefore) * speed / lines);
+                    bytes = bytesOf(service.table(pipeline));
+                    ours.add(speed); cores.add((busySeconds(service) - busyBefore) * speed / lines);
                     // Meanwhile the service finishes its housekeeping, which must not fall into DuckDB's time.
                     digests.add(DuckDbJob.digest(log.workload(), service.table(pipeline)));
                     assertThat(digests).as("the rows of %s", what).hasSize(1);
@@ -170,20 +173,26 @@ final class WholeJobs {
         String title = String.format(Locale.ROOT, "%s (%.1f cores)", what, Report.median(cores));
         theirs.forEach((query, speeds) ->
                 report.compare(title, Report.median(ours), "DuckDB " + query.name(), Report.median(speeds)));
+        report.compare("Its first round after the start", firstRound, "warm", Report.median(ours));
+        report.compare("Bytes of its Parquet", bytes, "DuckDB's", bytesOf(folder));
         return Report.median(ours);
+    }
+
+    private static long bytesOf(Path folder) {
+        return DuckDb.files(folder, ".parquet").stream().mapToLong(file -> file.toFile().length()).sum();
     }
 
     private static double busySeconds(PackagedService service) {
         return service.processorTime().toNanos() / 1e9;
     }
 
-    void acknowledgementsAndStart() throws Exception {
+    void acknowledgements() throws Exception {
         Path home = Files.createTempDirectory(work, "latency");
         String pipeline = Service.addPipeline(home, Workload.ACCESS.pipeline());
         Sender sender = new Sender(LogFile.write(Workload.ACCESS, lines, work), 100);
-        long launched = System.nanoTime();
+        
         try (PackagedService service = new PackagedService(home).start()) {
-            report.note("From `java -jar` to ready", "%.1f s", (System.nanoTime() - launched) / 1e9);
+            
             URI route = Sender.records(service, pipeline);
             sender.send(route);
             long start = System.nanoTime();

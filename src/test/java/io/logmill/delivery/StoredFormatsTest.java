@@ -107,4 +107,17 @@ class StoredFormatsTest {
                     .containsExactlyInAnyOrder("> whole", "> begun\ngoes on");
         }
     }
+
+    /** A spool of version 2 with a plain request and a compressed one, neither of them delivered. */
+    @Test
+    void compressedRequests() throws IOException {
+        FileSystemUtils.copyRecursively(Path.of("src/test/resources/formats/spool-2"), home);
+
+        try (Service service = Service.start(home, VERSION_TWO)) {
+            service.flush("kept");
+
+            assertThat(DuckDb.select("count(*), sum(number), min(word), max(word)", service.table("kept")))
+                    .containsExactly("1500|624250|compressed é|plain");
+        }
+    }
 }

@@ -104,6 +104,8 @@ class ImageIT {
                             "--"))
                     .forEach(word -> command.add(word.toString()));
             image.get("Entrypoint").forEach(word -> command.add(word.stringValue()));
+            // With this the JVM fails if it cannot use the archive of classes, instead of starting slowly.
+            command.add(command.indexOf("-jar"), "-Xshare:on");
             assertThat(Programs.attempt(Map.of(), command.toArray()).output()).contains("no tokens are set");
 
             command.addAll(

@@ -33,7 +33,9 @@ final class TextValues implements Values {
 
     private byte @Nullable [] least;
     private byte[] greatest = new byte[0];
-    private long textBytes;
+    private long leastPrefix;
+ private long greatestPrefix;
+ private long textBytes;
     /** Only keeps the compiler from dropping the reads that warm the cache. */
     @SuppressWarnings("UnusedVariable")
     private int touched;
@@ -44,6 +46,14 @@ final class TextValues implements Values {
 
     @Override
     public void lookUp(ColumnVector vector, int[] rows, int rowCount, int[] ids, int at) {
+        if (count == 1 && areAllFirstEntry(vector, rows, rowCount)) {
+            Arrays.fill(ids, at, at + rowCount, 0);
+            textBytes += (long) rowCount * (starts[1] - Integer.BYTES);
+            if (rowCount > 0) {
+                widenRange(dictionary.array(), Integer.BYTES, starts[1]);
+            }
+            return;
+        }
         byte[] text = vector.bytes();
         // In passes, so that the processor waits for many cache misses at once instead of for one after another.
         for (int i = 0; i < rowCount; i++) {
@@ -63,6 +73,19 @@ final class TextValues implements Values {
             ids[at + i] = id;
             textBytes += length;
         }
+    }
+
+    /** Many columns of a log hold one value throughout, and comparing with it is quicker than hashing. */
+    private boolean areAllFirstEntry(ColumnVector vector, int[] rows, int rowCount) {
+        byte[] text = vector.bytes();
+        byte[] entries = dictionary.array();
+        int length = starts[1] - Integer.BYTES;
+        for (int i = 0; i < rowCount; i++) {
+            if (vector.length(rows[i]) != length || !Bytes.areEqual(text, vector.start(rows[i]), entries, Integer.BYTES, length)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void touchEntries(int[] hashes, int from, int to) {
@@ -150,14 +173,28 @@ final class TextValues implements Values {
     }
 
     private void widenRange(byte[] text, int start, int end) {
-        if (least == null) {
-            least = Arrays.copyOfRange(text, start, end);
-            greatest = least;
-        } else if (Arrays.compareUnsigned(text, start, end, least, 0, least.length) < 0) {
-            least = Arrays.copyOfRange(text, start, end);
-        } else if (Arrays.compareUnsigned(text, start, end, greatest, 0, greatest.length) > 0) {
-            greatest = Arrays.copyOfRange(text, start, end);
+        long prefix = prefixOf(text, start, end);
+        if (least == null || prefix <= leastPrefix || prefix >= greatestPrefix) {
+            compareWithRange(text, start, end, prefix);
         }
+    }
+
+    private void compareWithRange(byte[] text, int start, int end, long prefix) {
+        boolean isFirst = least == null;
+        if (least == null || Arrays.compareUnsigned(text, start, end, least, 0, least.length) < 0) {
+            least = Arrays.copyOfRange(text, start, end);
+            leastPrefix = prefix;
+        }
+        if (isFirst || Arrays.compareUnsigned(text, start, end, greatest, 0, greatest.length) > 0) {
+            greatest = Arrays.copyOfRange(text, start, end);
+            greatestPrefix = prefix;
+        }
+    }
+
+    /** A value's first eight bytes as a number. Values whose numbers differ are in the same order as their numbers. */
+    private static long prefixOf(byte[] text, int start, int end) {
+        long word = end - start < Long.BYTES ? Bytes.shortWord(text, start, end - start) : Bytes.word(text, start);
+        return Long.reverseBytes(word) ^ Long.MIN_VALUE;
     }
 
     @Override

@@ -39,7 +39,7 @@ final class ParsedRequests {
      */
     synchronized void yieldToLanes(Duration longest) throws InterruptedException {
         Deadline deadline = Deadline.after(longest);
-        while (account.held() > FULL_BYTES / 8 && !isFull() && !deadline.hasPassed()) {
+        while (account.held() > FULL_BYTES / 3 && !isFull() && !deadline.hasPassed()) {
             deadline.waitOn(this);
         }
     }

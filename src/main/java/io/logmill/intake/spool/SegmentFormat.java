@@ -14,7 +14,7 @@ final class SegmentFormat {
 
     private static final long FILE_MAGIC =
             ByteBuffer.wrap("LMSPOOL\n".getBytes(US_ASCII)).getLong();
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int ENTRY_MAGIC = 0xF14C4D45;
     private static final int ENTRY_HEADER_BYTES = 32;
 
@@ -52,7 +52,7 @@ final class SegmentFormat {
         if (file.size() >= FILE_HEADER_BYTES) {
             ByteBuffer header = ByteBuffer.wrap(file.slice(0, FILE_HEADER_BYTES).toArray());
             int version = header.getInt(8);
-            if (header.getLong(0) == FILE_MAGIC && version == ~header.getInt(12) && version != VERSION) {
+            if (header.getLong(0) == FILE_MAGIC && version == ~header.getInt(12) && version > VERSION) {
                 throw new IOException(segment.file + " has format " + version
                         + ", which a newer Logmill wrote. Run that release again.");
             }

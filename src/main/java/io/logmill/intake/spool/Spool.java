@@ -1,5 +1,6 @@
 package io.logmill.intake.spool;
 
+
 import io.logmill.concurrent.Deadline;
 import io.logmill.concurrent.Job;
 import io.logmill.concurrent.Workers;
@@ -45,7 +46,8 @@ public final class Spool implements AutoCloseable {
     private final IdempotencyKeys keys;
     private final Holds holds = new Holds();
     private final AtomicLong countedBelow = new AtomicLong();
-    private final List<Segment> segments;
+    private final AtomicLong unsyncedBytes = new AtomicLong();
+ private final List<Segment> segments;
     private final Job writing;
     private final Consumer<Throwable> onBreakdown;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -152,8 +154,18 @@ public final class Spool implements AutoCloseable {
     boolean append(
             Message message, @Nullable IdempotencyKey key, @Nullable Hold hold, boolean mayOverfill, Listener listener)
             throws IOException {
-        Payload metadata = Payload.of(EntryMetadata.encode(message, key, hold));
-        int checksum = SegmentFormat.checksum(metadata, message.payload());
+        Payload plainMetadata = Payload.of(EntryMetadata.encode(message, key, hold, false));
+        if (SegmentFormat.entryBytes(plainMetadata, message.payload()) > maxBytes && !mayOverfill) {
+            throw new RefusedException(
+                    RefusedException.Kind.TOO_LARGE,
+                    "The batch is larger than the whole spool (" + maxBytes
+                            + " bytes). Send smaller batches, or raise logmill.limits.spool-size.");
+        }
+        // A request that must wait for the disk anyway uses the time to give the disk less to write.
+        Payload compressed = unsyncedBytes.get() > message.payload().size() / 2 ? BodyCompression.compress(message.payload()) : null;
+        Payload metadata = compressed == null ? plainMetadata : Payload.of(EntryMetadata.encode(message, key, hold, true));
+        Payload body = Objects.requireNonNullElse(compressed, message.payload());
+        int checksum = SegmentFormat.checksum(metadata, body);
         Listener holding = (previousEnd, offset) -> {
             if (hold != null) {
                 holds.replace(hold, offset);
@@ -161,13 +173,7 @@ public final class Spool implements AutoCloseable {
             listener.stored(previousEnd, offset);
         };
         Append append =
-                new Append(metadata, message.payload(), checksum, key, mayOverfill, holding, new CompletableFuture<>());
-        if (append.bytes() > maxBytes && !mayOverfill) {
-            throw new RefusedException(
-                    RefusedException.Kind.TOO_LARGE,
-                    "The batch is larger than the whole spool (" + maxBytes
-                            + " bytes). Send smaller batches, or raise logmill.limits.spool-size.");
-        }
+                new Append(metadata, body, checksum, key, mayOverfill, holding, new CompletableFuture<>());
         synchronized (this) {
             if (closed) {
                 throw RefusedException.unavailable(
@@ -175,13 +181,14 @@ public final class Spool implements AutoCloseable {
             }
             waiting.add(append);
         }
-        writing.wake();
-        try {
-            // Not interruptible: the caller must learn whether the request was stored.
+        unsyncedBytes.addAndGet(append.bytes());
+ writing.wake();
+ try {
+ // Not interruptible: the caller must learn whether the request was stored.
             return append.result().join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-        }
+ } finally { unsyncedBytes.addAndGet(-append.bytes()); }
     }
 
     /** Lets the spool delete what lies below the position. */

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts requests into a spool, and carries the spool into the sinks of one version of a pipeline. */
 public final class SpoolSource implements RequestBuffer {
     /** A few times what parsing takes, and far less than a slow sink would need: that one must not hold senders up. */
-    private static final long WAIT_NANOS_PER_BYTE = 20;
+    private static final long WAIT_NANOS_PER_BYTE = 50;
 
     private final Spool spool;
     private final Destination destination;

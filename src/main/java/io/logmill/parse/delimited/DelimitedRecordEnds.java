@@ -49,7 +49,7 @@ public final class DelimitedRecordEnds implements RecordEnds {
     public int find(byte[] data, int start, int limit, byte lineBreak, boolean exhausted) {
         int firstBreak = Bytes.indexOf(data, start, limit, lineBreak);
         boolean isHive = delimiters.style() == Delimiters.Style.HIVE;
-        if (firstBreak < 0 || (enclose == Delimiters.NONE && (isHive || escape == Delimiters.NONE))) {
+        if (firstBreak < 0 || (enclose == Delimiters.NONE && (isHive || escape == Delimiters.NONE)) || isSurelyClosed(data, start, firstBreak)) {
             return firstBreak;
         }
         int valuesAcrossLines = 0;
@@ -83,6 +83,18 @@ public final class DelimitedRecordEnds implements RecordEnds {
             }
         }
         return lineEnd < limit ? lineEnd : -1;
+    }
+
+    /**
+     * Tells from a line's last encloser alone that no value is open at its end, which spares most lines a search through their values.
+     * An encloser that follows ordinary text cannot open a value, and is not the second of a doubled pair.
+     */
+    private boolean isSurelyClosed(byte[] data, int start, int lineEnd) {
+        if (escape != Delimiters.NONE || data[lineEnd] == ' ') {
+            return false;
+        }
+        int last = Bytes.lastIndexOf(data, start, lineEnd, (byte) enclose);
+        return last < 0 || (last > start && data[last - 1] != enclose && data[last - 1] != ' ' && data[last - 1] != delimiters.field());
     }
 
     /** Whether each enclosed value of a record is closed properly, and its last escape has something to escape. */

@@ -1,5 +1,10 @@
 package io.logmill.intake.spool;
 
+import io.logmill.testing.AccessLogs;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
+import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -290,12 +295,50 @@ class SpoolTest {
     void aNewerFormatIsRefusedUntouched() throws IOException {
         Path segment = threeRequests();
         byte[] newer = ByteBuffer.wrap(Files.readAllBytes(segment))
-                .putInt(8, 2)
-                .putInt(12, ~2)
+                .putInt(8, 3).putInt(12, ~3)
                 .array();
         Files.write(segment, newer);
-        assertThatThrownBy(this::open).hasMessageContaining("format 2, which a newer Logmill wrote");
+        assertThatThrownBy(this::open).hasMessageContaining("format 3, which a newer Logmill wrote");
         assertThat(segment).hasBinaryContent(newer);
+    }
+
+    /** Appends the second body while the first has not been acknowledged, and returns the bytes that it takes in the spool. */
+    private static long appendBehind(Spool spool, byte[] first, byte[] second) throws Exception {
+        long before = spool.sizeInBytes();
+        FutureTask<Long> later = new FutureTask<>(() -> append(spool, second, null));
+        Thread sender = new Thread(later);
+        spool.append(new Message(Parsed.ORIGIN, Payload.of(first), Message.Format.TEXT, null), null, (previous, offset) -> {
+            sender.start();
+            await().until(() -> LockSupport.getBlocker(sender) instanceof ForkJoinPool.ManagedBlocker);
+        });
+        later.get();
+        return spool.sizeInBytes() - before - first.length;
+    }
+
+    @Test
+    void aBodyThatMustWaitForTheDiskIsCompressedAndComesBackAsItWas() throws Exception {
+        String lines = String.join("\n", AccessLogs.lines(2_000));
+        byte[] body = lines.getBytes(UTF_8);
+        try (Spool spool = open()) {
+            assertThat(appendBehind(spool, body, body)).isBetween(1_000L, body.length / 2L);
+            assertThat(read(spool)).containsExactly(lines, lines);
+        }
+        try (Spool spool = open()) {
+            assertThat(read(spool)).containsExactly(lines, lines);
+        }
+        assertThat(damages).hasValue(0);
+    }
+
+    @Test
+    void aBodyThatDoesNotShrinkIsStoredAsItIs() throws Exception {
+        byte[] noise = new byte[100_000];
+        new Random(1).nextBytes(noise);
+        try (Spool spool = open()) {
+            appendBehind(spool, noise, noise);
+        }
+        byte[] segment = Files.readAllBytes(DuckDb.files(folder, ".segment").get(0));
+        assertThat(Arrays.copyOfRange(segment, segment.length - noise.length, segment.length)).isEqualTo(noise);
+        assertThat(new String(segment, UTF_8)).doesNotContain("compression");
     }
 
     @Test

@@ -1,0 +1,2 @@
+parser: {pattern: '(?<number>\d+) (?<word>.*?)\.*'}
+columns: [{name: number, type: int32}, word]
