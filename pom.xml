@@ -812,6 +812,23 @@
               <groupId>org.apache.tomcat.embed</groupId>
               <artifactId>tomcat-embed-el</artifactId>
             </exclude>
+            <!-- No code that the service runs refers to these. -->
+            <exclude>
+              <groupId>com.google.guava</groupId>
+              <artifactId>listenablefuture</artifactId>
+            </exclude>
+            <exclude>
+              <groupId>dev.cel</groupId>
+              <artifactId>v1alpha1</artifactId>
+            </exclude>
+            <exclude>
+              <groupId>io.micrometer</groupId>
+              <artifactId>micrometer-jakarta9</artifactId>
+            </exclude>
+            <exclude>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-persistence</artifactId>
+            </exclude>
           </excludes>
           <systemPropertyVariables>
             <test.servers>${test.servers}</test.servers>

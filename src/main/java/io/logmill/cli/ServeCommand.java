@@ -1,9 +1,9 @@
 package io.logmill.cli;
 
-import io.logmill.server.CompilerDirectives;
 import static java.util.Objects.requireNonNull;
 
 import io.logmill.row.Excerpt;
+import io.logmill.server.CompilerDirectives;
 import io.logmill.server.LogmillServer;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +58,7 @@ final class ServeCommand implements Runnable {
             }
         }
         CompilerDirectives.installInBackground();
- SpringApplication.run(
+        SpringApplication.run(
                 LogmillServer.class,
                 settings.stream()
                         .map(setting -> setting.replaceFirst("^--plugins=", "--logmill.plugins="))

@@ -20,7 +20,9 @@ public final class CompilerDirectives {
 
     /** Returns at once, and gives the directives to the JVM on another thread. */
     public static void installInBackground() {
-        Daemons.named("compiler-directives").newThread(CompilerDirectives::install).start();
+        Daemons.named("compiler-directives")
+                .newThread(CompilerDirectives::install)
+                .start();
     }
 
     /** Returns whether the JVM took them. Without them it only takes longer to reach its full speed. */

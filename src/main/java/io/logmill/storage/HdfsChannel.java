@@ -2,12 +2,11 @@ package io.logmill.storage;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /** A closed HDFS file as a read-only channel. */
-final class HdfsChannel implements SeekableByteChannel {
+final class HdfsChannel extends ReadOnlyChannel {
     private final FSDataInputStream in;
     private final long size;
     private boolean open = true;
@@ -36,16 +35,6 @@ final class HdfsChannel implements SeekableByteChannel {
     @Override
     public long size() {
         return size;
-    }
-
-    @Override
-    public int write(ByteBuffer source) {
-        throw new NonWritableChannelException();
-    }
-
-    @Override
-    public SeekableByteChannel truncate(long length) {
-        throw new NonWritableChannelException();
     }
 
     @Override

@@ -28,7 +28,7 @@ public final class Benchmarks {
     private final WholeJobs jobs = new WholeJobs(work, LINES, report);
 
     private final LimitJobs limits = new LimitJobs(work, LINES, report);
- private final ScaleJobs scale = new ScaleJobs(work, LINES, report);
+    private final ScaleJobs scale = new ScaleJobs(work, LINES, report);
 
     private final IcebergJobs iceberg = new IcebergJobs(work, LINES, report);
 

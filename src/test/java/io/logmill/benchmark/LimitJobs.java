@@ -21,7 +21,8 @@ record LimitJobs(Path work, int lines, Report report) {
     void smallHeap() throws Exception {
         List<Double> ofSmall = new ArrayList<>();
         List<Double> ofUsual = new ArrayList<>();
-        try (Receiver small = startReceiver("-Xmx256m"); Receiver usual = startReceiver("-Xmx512m")) {
+        try (Receiver small = startReceiver("-Xmx256m");
+                Receiver usual = startReceiver("-Xmx512m")) {
             for (int round = 0; round < WholeJobs.ROUNDS; round++) {
                 ofSmall.add(small.speedOf(1));
                 ofUsual.add(usual.speedOf(1));
@@ -78,7 +79,8 @@ record LimitJobs(Path work, int lines, Report report) {
         }
     }
 
-    private record Receiver(PackagedService service, String pipeline, Sender sender, int lines) implements AutoCloseable {
+    private record Receiver(PackagedService service, String pipeline, Sender sender, int lines)
+            implements AutoCloseable {
         /** Sends the log so many times, and returns the lines a second until all of them are committed. */
         double speedOf(int copies) throws Exception {
             double speed = Report.linesPerSecond(copies * lines, () -> {
@@ -87,7 +89,8 @@ record LimitJobs(Path work, int lines, Report report) {
                 }
                 service.flush(pipeline);
             });
-            assertThat(DuckDb.select("count(*)", service.table(pipeline))).containsExactly(String.valueOf(copies * lines));
+            assertThat(DuckDb.select("count(*)", service.table(pipeline)))
+                    .containsExactly(String.valueOf(copies * lines));
             deleteRows();
             return speed;
         }

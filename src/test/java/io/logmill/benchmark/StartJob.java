@@ -17,8 +17,14 @@ record StartJob(Path work, Report report) {
         Path jar = home.resolve("app/logmill.jar");
         String archive = "-XX:SharedArchiveFile=" + home.resolve("logmill.jsa");
         Path classes = home.resolve("classes.txt");
-        Programs.run(java, "-Djarmode=tools", "-jar", "target/logmill.jar", "extract", "--destination", jar.getParent());
-        Programs.run(java, "-XX:DumpLoadedClassList=" + classes, "-Dspring.context.exit=onRefresh", "-jar", jar,
+        Programs.run(
+                java, "-Djarmode=tools", "-jar", "target/logmill.jar", "extract", "--destination", jar.getParent());
+        Programs.run(
+                java,
+                "-XX:DumpLoadedClassList=" + classes,
+                "-Dspring.context.exit=onRefresh",
+                "-jar",
+                jar,
                 "--logmill.data-dir=" + home.resolve("trial"));
         Programs.run(java, "-Xshare:dump", "-XX:SharedClassListFile=" + classes, archive, "-cp", jar);
         Service.addPipeline(home, Workload.ACCESS.pipeline());
@@ -31,8 +37,11 @@ record StartJob(Path work, Report report) {
             unpacked.builder().command().addAll(1, List.of("-Xshare:on", archive));
             inImage.add(secondsUntilReady(unpacked));
         }
-        report.note("Ready after the start: in the image's layout, from the jar", "%.1f s, %.1f s",
-                Report.median(inImage), Report.median(fromJar));
+        report.note(
+                "Ready after the start: in the image's layout, from the jar",
+                "%.1f s, %.1f s",
+                Report.median(inImage),
+                Report.median(fromJar));
     }
 
     private static double secondsUntilReady(PackagedService service) {

@@ -137,8 +137,8 @@ final class WholeJobs {
         List<Double> cores = new ArrayList<>();
         Map<DuckDbQuery, List<Double>> theirs = new LinkedHashMap<>();
         Set<String> digests = new HashSet<>();
- double firstRound = 0;
- long bytes = 0;
+        double firstRound = 0;
+        long bytes = 0;
         try (DuckDbJob duckDb = new DuckDbJob()) {
             // DuckDB has no compiler to warm up, only its memory and the file's pages.
             for (DuckDbQuery query : queries) {
@@ -156,7 +156,8 @@ final class WholeJobs {
                 firstRound = round == -WARM_UP_ROUNDS ? speed : firstRound;
                 if (round >= 0) {
                     bytes = bytesOf(service.table(pipeline));
-                    ours.add(speed); cores.add((busySeconds(service) - busyBefore) * speed / lines);
+                    ours.add(speed);
+                    cores.add((busySeconds(service) - busyBefore) * speed / lines);
                     // Meanwhile the service finishes its housekeeping, which must not fall into DuckDB's time.
                     digests.add(DuckDbJob.digest(log.workload(), service.table(pipeline)));
                     assertThat(digests).as("the rows of %s", what).hasSize(1);
@@ -179,7 +180,9 @@ final class WholeJobs {
     }
 
     private static long bytesOf(Path folder) {
-        return DuckDb.files(folder, ".parquet").stream().mapToLong(file -> file.toFile().length()).sum();
+        return DuckDb.files(folder, ".parquet").stream()
+                .mapToLong(file -> file.toFile().length())
+                .sum();
     }
 
     private static double busySeconds(PackagedService service) {
@@ -190,9 +193,9 @@ final class WholeJobs {
         Path home = Files.createTempDirectory(work, "latency");
         String pipeline = Service.addPipeline(home, Workload.ACCESS.pipeline());
         Sender sender = new Sender(LogFile.write(Workload.ACCESS, lines, work), 100);
-        
+
         try (PackagedService service = new PackagedService(home).start()) {
-            
+
             URI route = Sender.records(service, pipeline);
             sender.send(route);
             long start = System.nanoTime();

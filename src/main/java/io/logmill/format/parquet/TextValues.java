@@ -34,8 +34,8 @@ final class TextValues implements Values {
     private byte @Nullable [] least;
     private byte[] greatest = new byte[0];
     private long leastPrefix;
- private long greatestPrefix;
- private long textBytes;
+    private long greatestPrefix;
+    private long textBytes;
     /** Only keeps the compiler from dropping the reads that warm the cache. */
     @SuppressWarnings("UnusedVariable")
     private int touched;
@@ -81,7 +81,8 @@ final class TextValues implements Values {
         byte[] entries = dictionary.array();
         int length = starts[1] - Integer.BYTES;
         for (int i = 0; i < rowCount; i++) {
-            if (vector.length(rows[i]) != length || !Bytes.areEqual(text, vector.start(rows[i]), entries, Integer.BYTES, length)) {
+            if (vector.length(rows[i]) != length
+                    || !Bytes.areEqual(text, vector.start(rows[i]), entries, Integer.BYTES, length)) {
                 return false;
             }
         }

@@ -1,13 +1,12 @@
 package io.logmill.intake.spool;
 
-import org.xerial.snappy.SnappyError;
 import io.logmill.row.Payload;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-
 import org.jspecify.annotations.Nullable;
+import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyFramedInputStream;
 import org.xerial.snappy.SnappyFramedOutputStream;
 

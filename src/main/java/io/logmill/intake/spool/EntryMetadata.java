@@ -21,7 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
 final class EntryMetadata {
     private EntryMetadata() {}
 
-    static byte[] encode(Message message, @Nullable IdempotencyKey key, @Nullable Hold hold, boolean isCompressed) throws IOException {
+    static byte[] encode(Message message, @Nullable IdempotencyKey key, @Nullable Hold hold, boolean isCompressed)
+            throws IOException {
         ObjectNode json = JsonMapper.shared()
                 .createObjectNode()
                 .put("received", message.origin().receivedMicros())
@@ -29,8 +30,10 @@ final class EntryMetadata {
         if (message.charset() != null) {
             json.put("charset", message.charset().name());
         }
-        if (isCompressed) { json.put("compression", "snappy"); }
- if (key != null) {
+        if (isCompressed) {
+            json.put("compression", "snappy");
+        }
+        if (key != null) {
             json.put("idempotency_key", key.name().toString()).put("body_checksum", key.bodyChecksum());
         }
         if (hold != null) {
@@ -47,7 +50,8 @@ final class EntryMetadata {
         Map<String, String> headers = new TreeMap<>();
         json.path("headers").forEachEntry((name, value) -> headers.put(name, value.stringValue()));
         return new Message(
-                new Origin(stream, offset, json.required("received").longValue(), null, headers), json.has("compression") ? BodyCompression.expand(body) : body,
+                new Origin(stream, offset, json.required("received").longValue(), null, headers),
+                json.has("compression") ? BodyCompression.expand(body) : body,
                 Message.Format.valueOf(json.required("format").stringValue()),
                 json.has("charset") ? Charset.forName(json.required("charset").stringValue()) : null);
     }

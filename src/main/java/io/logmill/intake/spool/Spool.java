@@ -1,6 +1,5 @@
 package io.logmill.intake.spool;
 
-
 import io.logmill.concurrent.Deadline;
 import io.logmill.concurrent.Job;
 import io.logmill.concurrent.Workers;
@@ -47,7 +46,7 @@ public final class Spool implements AutoCloseable {
     private final Holds holds = new Holds();
     private final AtomicLong countedBelow = new AtomicLong();
     private final AtomicLong unsyncedBytes = new AtomicLong();
- private final List<Segment> segments;
+    private final List<Segment> segments;
     private final Job writing;
     private final Consumer<Throwable> onBreakdown;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -162,8 +161,10 @@ public final class Spool implements AutoCloseable {
                             + " bytes). Send smaller batches, or raise logmill.limits.spool-size.");
         }
         // A request that must wait for the disk anyway uses the time to give the disk less to write.
-        Payload compressed = unsyncedBytes.get() > message.payload().size() / 2 ? BodyCompression.compress(message.payload()) : null;
-        Payload metadata = compressed == null ? plainMetadata : Payload.of(EntryMetadata.encode(message, key, hold, true));
+        Payload compressed =
+                unsyncedBytes.get() > message.payload().size() / 2 ? BodyCompression.compress(message.payload()) : null;
+        Payload metadata =
+                compressed == null ? plainMetadata : Payload.of(EntryMetadata.encode(message, key, hold, true));
         Payload body = Objects.requireNonNullElse(compressed, message.payload());
         int checksum = SegmentFormat.checksum(metadata, body);
         Listener holding = (previousEnd, offset) -> {
@@ -172,8 +173,7 @@ public final class Spool implements AutoCloseable {
             }
             listener.stored(previousEnd, offset);
         };
-        Append append =
-                new Append(metadata, body, checksum, key, mayOverfill, holding, new CompletableFuture<>());
+        Append append = new Append(metadata, body, checksum, key, mayOverfill, holding, new CompletableFuture<>());
         synchronized (this) {
             if (closed) {
                 throw RefusedException.unavailable(
@@ -182,13 +182,15 @@ public final class Spool implements AutoCloseable {
             waiting.add(append);
         }
         unsyncedBytes.addAndGet(append.bytes());
- writing.wake();
- try {
- // Not interruptible: the caller must learn whether the request was stored.
+        writing.wake();
+        try {
+            // Not interruptible: the caller must learn whether the request was stored.
             return append.result().join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
- } finally { unsyncedBytes.addAndGet(-append.bytes()); }
+        } finally {
+            unsyncedBytes.addAndGet(-append.bytes());
+        }
     }
 
     /** Lets the spool delete what lies below the position. */

@@ -49,7 +49,9 @@ public final class DelimitedRecordEnds implements RecordEnds {
     public int find(byte[] data, int start, int limit, byte lineBreak, boolean exhausted) {
         int firstBreak = Bytes.indexOf(data, start, limit, lineBreak);
         boolean isHive = delimiters.style() == Delimiters.Style.HIVE;
-        if (firstBreak < 0 || (enclose == Delimiters.NONE && (isHive || escape == Delimiters.NONE)) || isSurelyClosed(data, start, firstBreak)) {
+        if (firstBreak < 0
+                || (enclose == Delimiters.NONE && (isHive || escape == Delimiters.NONE))
+                || isSurelyClosed(data, start, firstBreak)) {
             return firstBreak;
         }
         int valuesAcrossLines = 0;
@@ -94,7 +96,11 @@ public final class DelimitedRecordEnds implements RecordEnds {
             return false;
         }
         int last = Bytes.lastIndexOf(data, start, lineEnd, (byte) enclose);
-        return last < 0 || (last > start && data[last - 1] != enclose && data[last - 1] != ' ' && data[last - 1] != delimiters.field());
+        return last < 0
+                || (last > start
+                        && data[last - 1] != enclose
+                        && data[last - 1] != ' '
+                        && data[last - 1] != delimiters.field());
     }
 
     /** Whether each enclosed value of a record is closed properly, and its last escape has something to escape. */

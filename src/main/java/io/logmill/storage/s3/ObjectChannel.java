@@ -1,10 +1,10 @@
 package io.logmill.storage.s3;
 
+import io.logmill.storage.ReadOnlyChannel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.util.Set;
@@ -13,7 +13,7 @@ import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 
 /** An object as a read-only channel. It keeps one response open for as long as reading goes on in order. */
-final class ObjectChannel implements SeekableByteChannel {
+final class ObjectChannel extends ReadOnlyChannel {
     /** Reading this much costs less than a new request. */
     private static final int CHEAP_BYTES = 256 * 1024;
 
@@ -101,16 +101,6 @@ final class ObjectChannel implements SeekableByteChannel {
     @Override
     public long size() {
         return size;
-    }
-
-    @Override
-    public int write(ByteBuffer source) {
-        throw new NonWritableChannelException();
-    }
-
-    @Override
-    public SeekableByteChannel truncate(long length) {
-        throw new NonWritableChannelException();
     }
 
     @Override

@@ -64,7 +64,7 @@ class ParquetEncodingTest {
         RISING((row, random) -> row / 3),
         NULL_AT_FIRST((row, random) -> row < 25_000 ? 0 : random.nextInt(3)),
         NULL((row, random) -> 0),
- CONSTANT_THEN_FEW((row, random) -> row < 45_000 ? 7 : random.nextInt(8, 12));
+        CONSTANT_THEN_FEW((row, random) -> row < 45_000 ? 7 : random.nextInt(8, 12));
 
         /** 0 stands for NULL. */
         private final ToLongBiFunction<Integer, Random> number;

@@ -1,10 +1,5 @@
 package io.logmill.intake.spool;
 
-import io.logmill.testing.AccessLogs;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.FutureTask;
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +15,7 @@ import io.logmill.row.Message;
 import io.logmill.row.Micros;
 import io.logmill.row.Payload;
 import io.logmill.storage.LocalFolder;
+import io.logmill.testing.AccessLogs;
 import io.logmill.testing.DuckDb;
 import io.logmill.testing.Parsed;
 import io.logmill.testing.Unchecked;
@@ -34,12 +30,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -295,7 +295,8 @@ class SpoolTest {
     void aNewerFormatIsRefusedUntouched() throws IOException {
         Path segment = threeRequests();
         byte[] newer = ByteBuffer.wrap(Files.readAllBytes(segment))
-                .putInt(8, 3).putInt(12, ~3)
+                .putInt(8, 3)
+                .putInt(12, ~3)
                 .array();
         Files.write(segment, newer);
         assertThatThrownBy(this::open).hasMessageContaining("format 3, which a newer Logmill wrote");
@@ -307,10 +308,11 @@ class SpoolTest {
         long before = spool.sizeInBytes();
         FutureTask<Long> later = new FutureTask<>(() -> append(spool, second, null));
         Thread sender = new Thread(later);
-        spool.append(new Message(Parsed.ORIGIN, Payload.of(first), Message.Format.TEXT, null), null, (previous, offset) -> {
-            sender.start();
-            await().until(() -> LockSupport.getBlocker(sender) instanceof ForkJoinPool.ManagedBlocker);
-        });
+        spool.append(
+                new Message(Parsed.ORIGIN, Payload.of(first), Message.Format.TEXT, null), null, (previous, offset) -> {
+                    sender.start();
+                    await().until(() -> LockSupport.getBlocker(sender) instanceof ForkJoinPool.ManagedBlocker);
+                });
         later.get();
         return spool.sizeInBytes() - before - first.length;
     }
@@ -337,7 +339,8 @@ class SpoolTest {
             appendBehind(spool, noise, noise);
         }
         byte[] segment = Files.readAllBytes(DuckDb.files(folder, ".segment").get(0));
-        assertThat(Arrays.copyOfRange(segment, segment.length - noise.length, segment.length)).isEqualTo(noise);
+        assertThat(Arrays.copyOfRange(segment, segment.length - noise.length, segment.length))
+                .isEqualTo(noise);
         assertThat(new String(segment, UTF_8)).doesNotContain("compression");
     }
 

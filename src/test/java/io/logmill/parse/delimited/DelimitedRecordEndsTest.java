@@ -24,7 +24,8 @@ class DelimitedRecordEndsTest {
                     .mapToObj(at -> CHARACTERS.substring(at, at + 1))
                     .collect(Collectors.joining());
             byte[] bytes = (line + "\n").getBytes(UTF_8);
-            boolean isOpen = String.valueOf(cells.split(bytes, 0, line.length())).contains("never closed");
+            boolean isOpen =
+                    String.valueOf(cells.split(bytes, 0, line.length())).contains("never closed");
 
             assertThat(ends.find(bytes, 0, bytes.length, (byte) '\n', false))
                     .as("%s", line)
