@@ -1,5 +1,6 @@
 package io.logmill.intake.spool;
 
+import io.logmill.row.SpillBuffer;
 import io.logmill.row.Payload;
 import io.logmill.storage.Folder;
 import io.logmill.storage.LocalFolder;
@@ -33,9 +34,12 @@ final class DamagedBytes {
         }
         Folder target = new LocalFolder(folder);
         String name = String.valueOf(copy.getFileName());
-        target.delete(name);
-        try (OutputStream out = target.create(name)) {
-            file.slice(from, to).writeTo(out);
+        save(file.slice(from, to), target, name);
+        try (SpillBuffer text = new SpillBuffer()) {
+            BodyCompression.salvage(file.slice(from, to), text);
+            if (text.size() > 0) {
+                save(text.payload(), target, name + ".txt");
+            }
         }
         target.sync("");
         reported.add(copy);
@@ -59,6 +63,13 @@ final class DamagedBytes {
                     segment.file,
                     endOffset - firstOffset,
                     firstOffset);
+        }
+    }
+
+    private static void save(Payload bytes, Folder target, String name) throws IOException {
+        target.delete(name);
+        try (OutputStream out = target.create(name)) {
+            bytes.writeTo(out);
         }
     }
 

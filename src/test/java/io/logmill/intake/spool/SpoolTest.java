@@ -1,5 +1,6 @@
 package io.logmill.intake.spool;
 
+import java.util.Collections;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -329,6 +330,29 @@ class SpoolTest {
             assertThat(read(spool)).containsExactly(lines, lines);
         }
         assertThat(damages).hasValue(0);
+    }
+
+    @Test
+    void theLinesOfADamagedCompressedBodyAreSetAsideAsText() throws Exception {
+        List<String> lines = AccessLogs.lines(3_000);
+        byte[] body = String.join("\n", lines).getBytes(UTF_8);
+        long stored;
+        try (Spool spool = open()) {
+            stored = appendBehind(spool, body, body);
+        }
+        Path segment = Collections.max(DuckDb.files(folder, ".segment"));
+        byte[] bytes = Files.readAllBytes(segment);
+        int middle = (int) (bytes.length - stored / 2);
+        Arrays.fill(bytes, middle, middle + 100, (byte) 0xFF);
+        Files.write(segment, bytes);
+
+        try (Spool spool = open()) {
+            assertThat(read(spool)).hasSize(1);
+        }
+
+        String text = Files.readString(DuckDb.files(folder, ".damaged.txt").get(0));
+        assertThat(text).startsWith(lines.get(0)).endsWith(lines.get(2_999)).hasSize(body.length - 65_536);
+        assertThat(damages).hasValue(1);
     }
 
     @Test
