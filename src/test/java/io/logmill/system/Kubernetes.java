@@ -87,6 +87,11 @@ final class Kubernetes implements AutoCloseable {
                 .start());
     }
 
+    /** The variables that point kubectl and helm at this server. */
+    Map<String, String> environment() {
+        return environment;
+    }
+
     String run(Object... command) {
         return Programs.run(environment, command);
     }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A command as a user types it into a terminal. Closing it ends the command and whatever it started. */
@@ -23,12 +24,17 @@ final class Shell implements AutoCloseable {
     private final Process process;
 
     Shell(Path folder, String javaOptions, String command) throws IOException {
+        this(folder, javaOptions, Map.of(), command);
+    }
+
+    Shell(Path folder, String javaOptions, Map<String, String> environment, String command) throws IOException {
         this.command = command;
         this.output = Files.createTempFile(folder.getParent(), "output-", ".log");
         ProcessBuilder builder = new ProcessBuilder("sh", "-c", command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
+        builder.environment().putAll(environment);
         builder.environment().put("JAVA_TOOL_OPTIONS", javaOptions);
         builder.environment().put("no_proxy", "localhost," + System.getenv().getOrDefault("no_proxy", ""));
         builder.environment()

@@ -27,13 +27,16 @@ public record PyIceberg(Map<String, String> properties) {
         return new PyIceberg(all);
     }
 
+    /** The interpreter for which PyIceberg is installed. */
+    public static Path python() {
+        return Path.of(Programs.run("sh", "-c", "command -v pyiceberg").strip()).resolveSibling("python3");
+    }
+
     /** Returns the lines that the code prints. It has {@code catalog} and {@code show(table, columns, where)}. */
     public List<String> run(String code) {
-        Path python = Path.of(Programs.run("sh", "-c", "command -v pyiceberg").strip())
-                .resolveSibling("python3");
         return Programs.run(
                         Map.of("AWS_EC2_METADATA_DISABLED", "true", "PYTHONWARNINGS", "ignore", "PYTHONUTF8", "1"),
-                        python,
+                        python(),
                         "src/test/peers/with_pyiceberg.py",
                         JsonMapper.shared().writeValueAsString(properties),
                         code)
