@@ -43,7 +43,7 @@ class ExamplesIT {
         Service.writePipeline(
                 home,
                 "web",
-                Docs.example("README.md", "# pipelines/web.yaml")
+                Docs.example("docs/guides/kafka-to-kudu-and-hdfs.md", "# pipelines/web.yaml")
                         .replace("hdfs://namenode:8020", hdfs)
                         .replace("kudu:7051", TestKudu.masters())
                         .replace("table: web", "table: " + table));
