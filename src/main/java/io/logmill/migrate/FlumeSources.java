@@ -58,7 +58,7 @@ final class FlumeSources {
                 out.line("  start: latest");
             }
             out.text("  group", groups.iterator().next());
-            out.note("The consumer group is Flume's, so that reading goes on where Flume stopped. Stop the agent first."
+            out.note("The consumer group is Flume's, so that reading goes on where Flume stopped. First let the channel run empty, and stop the agent."
                     + (groups.size() > 1 ? " Of the groups " + groups + ", only the first is used." : ""));
         }
     }
