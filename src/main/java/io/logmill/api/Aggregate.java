@@ -14,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 public interface Aggregate<S> {
     String name();
 
-    /** Throws {@link IllegalArgumentException}, with the remedy, for a type that it does not take. */
+    /**
+     * Returns the type of the result. For an unsupported input type, it throws an {@link IllegalArgumentException} that says what
+     * to do.
+     */
     DataType resultType(DataType input);
 
-    /** The columns that hold a partial result. Each name is appended to the one that the rollup gives the aggregate. */
+    /** The columns that hold a partial result. Each column's name is a suffix, appended to the aggregate's name in the rollup. */
     default List<Column> partialColumns(DataType input) {
         return List.of(new Column("", resultType(input), false));
     }
@@ -32,11 +35,12 @@ public interface Aggregate<S> {
     /**
      * Adds a value, which is never NULL.
      *
-     * @throws ArithmeticException if the state is full and unchanged; it is then stored, and a new one begun
+     * @throws ArithmeticException if the state cannot take the value. The state must be left unchanged, because the caller stores
+     *     it and begins a new one
      */
     S iterate(S state, Object value);
 
-    /** A value for each of the {@link #partialColumns}. One that does not fit its column stops the sink. */
+    /** Returns a value for each of the {@link #partialColumns}. A value that does not fit its column stops the sink. */
     List<@Nullable Object> partial(S state);
 
     S merge(S state, List<@Nullable Object> partial);

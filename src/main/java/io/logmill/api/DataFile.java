@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file of a table, open for reading.
  *
- * @param partition the values in the names of its folders, by lower-case name; empty for NULL
+ * @param partition the values from the file's {@code name=value} folders, by lower-case name; an empty value stands for NULL
  * @param schema the table's columns, partitions included, if the caller knows them
  */
 public record DataFile(

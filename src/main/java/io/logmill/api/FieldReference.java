@@ -4,18 +4,18 @@ package io.logmill.api;
  * The field that a column asks for.
  *
  * @param name the column's {@code from}, or else its own name
- * @param position the column's place among those that read fields, from 1; 0 if it has a {@code from}
+ * @param position the column's place among the columns that read fields, counted from 1; 0 if the column has a {@code from}
  * @param isText whether the column is a string or a varchar
  */
 public record FieldReference(String name, int position, boolean isText, Use use) {
-    /** What the field is read for. The text of an array or a map is JSON. */
+    /** What the field is read for. A parser gives an array or a map as JSON text. */
     public enum Use {
         SCALAR,
         ARRAY,
         MAP,
-        /** The pipeline's filter reads it, which does not take it out of the {@link #REST}. */
+        /** The pipeline's filter reads the field. That does not remove the field from the {@link #REST} map. */
         FILTER,
-        /** A map of the keys that no other column reads. A plug-in is never asked for it. */
+        /** The field is a map of all keys that no other column reads. A plug-in is never asked for this field. */
         REST
     }
 
@@ -27,7 +27,7 @@ public record FieldReference(String name, int position, boolean isText, Use use)
         return use != Use.SCALAR && use != Use.FILTER;
     }
 
-    /** The number that the column's {@code from} spells, or -1. */
+    /** Returns the column's {@code from} as a field number, or -1 if it is not a number. */
     public int number() {
         return position == 0 && name.matches("\\d{1,6}") ? Integer.parseInt(name) : -1;
     }

@@ -19,7 +19,7 @@ public final class Fields {
     }
 
     public void useText(byte[] utf8) {
-        // Storing a reference costs a barrier, and a batch's records share their array.
+        // The records of a batch share one array, so this check usually avoids the garbage collector's write barrier.
         if (text != utf8) {
             text = utf8;
         }
@@ -30,7 +30,7 @@ public final class Fields {
         bounds[2 * field + 1] = end;
     }
 
-    /** Begins a row whose values are not ranges of the record, and are given with {@code put}. Every field is NULL until then. */
+    /** Begins a row whose values are copied in with {@code put} instead of pointing into the record. Every field starts as NULL. */
     public void clear() {
         Arrays.fill(bounds, NULL);
         text = own;
@@ -51,12 +51,12 @@ public final class Fields {
         used += value.length;
     }
 
-    /** The field exists and has no value, like a group that took no part in the match. */
+    /** Marks a field that exists but has no value, such as a regex group that took no part in the match. */
     public void setNull(int field) {
         bounds[2 * field] = NULL;
     }
 
-    /** The record has no such field, which falls under the missing-column policy. */
+    /** Marks a field that the record does not have. The pipeline's {@code missing-column} policy then applies. */
     public void setMissing(int field) {
         bounds[2 * field] = MISSING;
     }

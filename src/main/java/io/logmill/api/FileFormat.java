@@ -9,33 +9,36 @@ import org.jspecify.annotations.Nullable;
 
 /** A format for the data files of a table. */
 public interface FileFormat {
-    /** What file names end in, with the dot. */
+    /** The extension of the format's file names, including the dot. */
     String extension();
 
     /**
      * Begins a file. The caller closes the stream.
      *
-     * @param stored the columns that go into the file; the others are in its partition folders' names
+     * @param stored the positions of the columns that go into the file; the other columns are in the names of partition folders
      */
     FormatWriter open(OutputStream out, Schema schema, List<Integer> stored) throws IOException;
 
-    /** Hands over a file's rows, with the values of its partition folders. */
+    /** Passes a file's rows to the handler, including the values from the names of its partition folders. */
     void read(DataFile file, BatchHandler<RowBatch> handler) throws IOException;
 
-    /** Throws {@link IllegalArgumentException}, with the remedy, if no such file can be written. That fails the pipeline's load. */
+    /**
+     * Checks that the format can store these columns. If not, it throws an {@link IllegalArgumentException} that says what to do,
+     * and the pipeline fails to load.
+     */
     default void validate(Schema schema, List<Integer> stored) {}
 
-    /** Whether it can store arrays and maps. If not, a sink with such a column fails the pipeline's load. */
+    /** Whether the format can store arrays and maps. If it cannot, a pipeline whose sink has such a column fails to load. */
     default boolean holdsCollections() {
         return false;
     }
 
-    /** Null if the format can hold every row. */
+    /** Returns a check for rows that the format cannot hold, or null if the format can hold every row. */
     default @Nullable RowCheck check(List<Integer> stored) {
         return null;
     }
 
-    /** Finds rows that the format cannot hold, before they are written. It serves one thread. */
+    /** Finds rows that the format cannot hold, before they are written. An instance is used by one thread. */
     interface RowCheck {
         @Nullable
         Misfit findMisfit(RowBatch rows, int row);

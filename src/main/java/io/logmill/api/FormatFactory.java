@@ -7,9 +7,10 @@ public interface FormatFactory {
     String name();
 
     /**
-     * Makes the format for a sink's {@code options}. It gets none for a file that no sink describes.
+     * Makes the format from a sink's {@code options}. The options are empty when a file is read that no sink describes.
      *
-     * @throws IllegalArgumentException with the remedy as its message, which fails the pipeline's load
+     * @throws IllegalArgumentException if the options are wrong. The message should say what to do, and the pipeline fails to
+     *     load
      */
     FileFormat create(Map<String, String> options);
 }

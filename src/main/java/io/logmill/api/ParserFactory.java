@@ -7,9 +7,10 @@ public interface ParserFactory {
     String name();
 
     /**
-     * Makes the parser for a pipeline's {@code options}.
+     * Makes the parser from a pipeline's {@code options}.
      *
-     * @throws IllegalArgumentException with the remedy as its message, which fails the pipeline's load
+     * @throws IllegalArgumentException if the options are wrong. The message should say what to do, and the pipeline fails to
+     *     load
      */
     Parser create(Map<String, String> options);
 }

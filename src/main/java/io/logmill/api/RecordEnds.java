@@ -8,9 +8,10 @@ public interface RecordEnds {
             (data, start, limit, lineBreak, exhausted) -> Bytes.indexOf(data, start, limit, lineBreak);
 
     /**
-     * The position of the line break that ends the record at {@code start}, or -1 if none before {@code limit} does.
+     * Returns the position of the line break that ends the record at {@code start}, or -1 if there is none before {@code limit}.
      *
-     * @param exhausted whether the record cannot reach past the limit, because the text or the size allowed ends there
+     * @param exhausted whether the record cannot go past {@code limit}, because the text ends there or the record would be too
+     *     large
      */
     int find(byte[] data, int start, int limit, byte lineBreak, boolean exhausted);
 
@@ -18,7 +19,7 @@ public interface RecordEnds {
         return '\n';
     }
 
-    /** Where a record ends once the carriage return of a CRLF is taken off. */
+    /** Returns the end of a record without the carriage return of a CRLF. */
     default int trim(byte[] data, int start, int end) {
         return end > start && data[end - 1] == '\r' ? end - 1 : end;
     }

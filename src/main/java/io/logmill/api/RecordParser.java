@@ -2,7 +2,7 @@ package io.logmill.api;
 
 import org.jspecify.annotations.Nullable;
 
-/** Parses one record at a time on one thread. {@link #parse} and {@link #nextRow} are hot: they should not allocate. */
+/** Parses one record at a time on one thread. {@link #parse} and {@link #nextRow} run for every row, so they should not allocate. */
 public interface RecordParser {
     enum Result {
         /** The fields hold a row. */
@@ -11,14 +11,14 @@ public interface RecordParser {
         NONE,
         /** The record is not data: a header, for instance. */
         SKIPPED,
-        /** The parser gave up, having done as much work as one record may cost. */
+        /** The parser gave up because it reached its limit on the work for one record. */
         LIMIT
     }
 
     /**
      * Called before the first record of each request, Kafka message or file.
      *
-     * @param headerLine an earlier {@link #headerLine} that still applies
+     * @param headerLine a header that {@link #headerLine} returned earlier and that still applies, or null
      */
     default void beginMessage(@Nullable String headerLine) {}
 
@@ -30,7 +30,7 @@ public interface RecordParser {
         return Result.NONE;
     }
 
-    /** Why the last result was {@code NONE} or {@code LIMIT}, as a sentence for the dead letter. */
+    /** Says why the last result was {@code NONE} or {@code LIMIT}. The sentence goes into the record's dead letter. */
     String explain();
 
     /** Why the last row lacks a field. */
@@ -38,12 +38,12 @@ public interface RecordParser {
         return "the record has no such field";
     }
 
-    /** Which pattern gave the last row, from 0. */
+    /** The index of the pattern that gave the last row, counted from 0. */
     default int matchedPattern() {
         return 0;
     }
 
-    /** The header that gives the current message's records their meaning, if there is one. */
+    /** The header line that names the fields of the current message's records, or null if there is none. */
     default @Nullable String headerLine() {
         return null;
     }

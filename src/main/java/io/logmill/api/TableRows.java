@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Gathers the rows that a reader decodes into batches, with the partition values of their folders. */
+/** Collects the rows that a file reader decodes into batches, and adds the partition values from the file's folders. */
 public final class TableRows {
     private static final int BATCH_ROWS = 256;
     private static final int BATCH_BYTES = 512 * 1024;
@@ -35,7 +35,7 @@ public final class TableRows {
         this.fullBytes = batch.retainedBytes() + BATCH_BYTES;
     }
 
-    /** The columns of a file that another program wrote, and then those of its folders. */
+    /** Builds the schema of a file that another program wrote: its stored columns, then a string column for each other partition key. */
     public static Schema withPartitions(List<Column> stored, DataFile file) {
         List<Column> columns = new ArrayList<>(stored);
         file.partition().keySet().stream()
@@ -52,7 +52,7 @@ public final class TableRows {
         return schema;
     }
 
-    /** Where the current row's value goes. A column that is given none is filled from the folders, or with NULL. */
+    /** Returns the vector that takes the current row's value. A column that gets no value is filled from the folder names, or with NULL. */
     public ColumnVector vector(int column) {
         return batch.vector(column);
     }

@@ -1,4 +1,4 @@
-/** What a parser or a file format implements. */
+/** The interfaces that plug-ins implement: parsers, file formats, functions and aggregates. */
 @NullMarked
 package io.logmill.api;
 

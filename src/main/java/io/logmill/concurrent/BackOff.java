@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
-/** Pauses between attempts that double after each failure, up to a limit. It serves one thread at a time. */
+/** Gives the pauses between attempts, which double after each failure up to a limit. Only one thread at a time may use it. */
 public final class BackOff {
     private final Duration first;
     private final Duration longest;

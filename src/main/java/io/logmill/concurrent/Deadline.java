@@ -17,7 +17,7 @@ public record Deadline(long nanoTime) {
         return System.nanoTime() - nanoTime >= 0;
     }
 
-    /** At least 1, because 0 means "for ever" to the JDK's waits. */
+    /** Returns at least 1, because the JDK's waiting methods take 0 to mean "for ever". */
     public long remainingMillis() {
         return Math.max(1, TimeUnit.NANOSECONDS.toMillis(nanoTime - System.nanoTime()));
     }
@@ -27,7 +27,7 @@ public record Deadline(long nanoTime) {
         TimeUnit.MILLISECONDS.timedWait(monitor, remainingMillis());
     }
 
-    /** Waits until the work has ended, well or badly; false if the deadline or an interrupt came first. */
+    /** Waits until the work has succeeded or failed. Returns false if the deadline or an interrupt came first. */
     public boolean await(Future<?> work) {
         try {
             work.get(remainingNanos(), TimeUnit.NANOSECONDS);

@@ -54,7 +54,7 @@ public final class Job {
         wakeBy(Deadline.after(time));
     }
 
-    /** No further run begins. One that is under way is not waited for. */
+    /** Prevents further runs. It does not wait for a run that is under way. */
     public synchronized void close() {
         isClosed = true;
         if (alarm != null) {

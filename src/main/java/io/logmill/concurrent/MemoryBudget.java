@@ -6,8 +6,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The part of the heap for all that grows with pipelines, partitions and open files. From three quarters of it on, the
- * holders that have more than an equal share must give memory back. Once all of it is in use, nobody may keep anything more.
+ * Limits the heap for everything that grows with pipelines, partitions and open files. Once three quarters of the budget are in
+ * use, each holder with more than an equal share must give memory back. Once all of it is in use, no holder may keep more.
  */
 public final class MemoryBudget {
     private final long limit;
@@ -25,17 +25,20 @@ public final class MemoryBudget {
         return new MemoryBudget(Runtime.getRuntime().maxMemory() / 3);
     }
 
-    /** For a holder that looks at its account often enough by itself. */
+    /** Opens an account without a callback, for a holder that checks its account often enough by itself. */
     public Account open() {
         return new Account(() -> {});
     }
 
-    /** {@code onPressure} tells an idle holder to give memory back. It runs on others' threads, and must not block. */
+    /**
+     * Opens an account whose {@code onPressure} tells an idle holder to give memory back. The callback runs on other holders'
+     * threads, so it must not block.
+     */
     public Account open(Runnable onPressure) {
         return new Account(onPressure);
     }
 
-    /** The one turn for background work that holds much memory and cannot give it back early. */
+    /** Returns the single permit for background work that holds much memory and cannot give it back early. */
     public Semaphore largeWork() {
         return largeWork;
     }
@@ -48,7 +51,7 @@ public final class MemoryBudget {
         return used.get() > limit;
     }
 
-    /** One holder's part. */
+    /** The memory that one holder has taken from the budget. */
     public final class Account {
         private final Runnable onPressure;
         private volatile long held;
@@ -67,7 +70,7 @@ public final class MemoryBudget {
             }
         }
 
-        /** Callers on several threads must hold a lock of their own. */
+        /** Changes the amount held. A holder that calls this from several threads must do its own locking. */
         public void add(long bytes) {
             set(held + bytes);
         }
@@ -93,7 +96,7 @@ public final class MemoryBudget {
             return isTight() && held > tightAbove / Math.max(1, holders.size());
         }
 
-        /** Whether this holder, which has something already, must not take more. */
+        /** Whether this holder must not take more: it is overdrawn, or it holds some memory and the budget is used up. */
         public boolean isFull() {
             return isOverdrawn() || (held > 0 && isSpent());
         }

@@ -4,11 +4,11 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The threads of a service. They end by themselves when idle, so there is nothing to close.
+ * The thread pools of a service. Idle threads end by themselves, so there is nothing to close.
  *
- * @param sinks carry records into the stores
- * @param spools write requests to disk; they are apart, so that no acknowledgement waits behind a sink
- * @param upkeep load pipelines and tidy up
+ * @param sinks the pool that carries records into the stores
+ * @param spools the pool that writes requests to disk; it is separate so that no acknowledgement waits behind a sink
+ * @param upkeep the pool that loads pipelines and does background maintenance
  */
 public record SharedThreads(Workers sinks, Workers spools, Workers upkeep) {
     public static SharedThreads create() {

@@ -13,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * A few threads that many pipelines take turns on. A thread that waits for a store, or that one task keeps for long, is
- * made up for by another, so that no pipeline can hold up the rest. Threads end when they are idle.
+ * A small pool of threads on which many pipelines take turns. When a thread waits for a store or runs one task for long, the pool
+ * adds another thread, so that no pipeline can hold up the rest. Idle threads end.
  */
 public final class Workers implements Executor {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -36,7 +36,10 @@ public final class Workers implements Executor {
         private final Deadline end = Deadline.after(LONGEST_TURN);
         private long cpuNanos = -WAITING_BELOW_CPU_NANOS;
 
-        /** A thread that waits on a socket counts as runnable, so only its processor time tells. */
+        /**
+         * Whether the pool needs an extra thread because this task is waiting or has run too long. Waiting is judged by processor
+         * time, because a thread that waits on a socket still counts as runnable.
+         */
         boolean isInTheWay() {
             long before = cpuNanos;
             cpuNanos = THREADS.getThreadCpuTime(thread);
@@ -70,7 +73,7 @@ public final class Workers implements Executor {
         watch();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The next task starts the watch again, whatever became of this one.
+    @SuppressWarnings("FutureReturnValueIgnored") // The next task restarts the watch even if this one fails.
     private void watch() {
         if (isWatched.compareAndSet(false, true)) {
             timer.schedule(this::resize, INSPECTION_MILLIS, TimeUnit.MILLISECONDS);

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One column of a pipeline file.
  *
- * @param from names or numbers of fields, to be joined by spaces; empty for metadata or the field of its own name
+ * @param from names or numbers of fields, to be joined by spaces; empty if the column reads metadata or the field of its own name
  * @param escapes which of the escapes in its text are resolved
- * @param expr what computes it, if it reads neither a field nor metadata
+ * @param expr the expression that computes the column, if it reads neither a field nor metadata
  */
 public record ColumnDefinition(
         Location location,
@@ -32,11 +32,11 @@ public record ColumnDefinition(
 
     public enum Escapes {
         NONE,
-        /** A backslash before a quote or a backslash, as web servers write by default. */
+        /** Resolves a backslash before a quote or a backslash, which web servers write by default. */
         QUOTES,
-        /** Also a backslash before a bar, an equals sign, a comma or a semicolon. */
+        /** Also resolves a backslash before a bar, an equals sign, a comma or a semicolon. */
         SEPARATORS,
-        /** Also those of control characters, as nginx writes under {@code escape=json}. */
+        /** Also resolves the escapes of control characters, which nginx writes under {@code escape=json}. */
         JSON
     }
 
@@ -76,12 +76,12 @@ public record ColumnDefinition(
         return metadata == null && expr == null;
     }
 
-    /** Whether it holds the keys that no other column reads. */
+    /** Whether the column holds the keys that no other column reads. */
     public boolean readsRest() {
         return from.size() == 1 && from.get(0).equalsIgnoreCase(REST);
     }
 
-    /** The fields that it reads. */
+    /** The fields that the column reads. */
     public List<String> fields() {
         return from.isEmpty() ? List.of(column.name()) : from;
     }
@@ -109,7 +109,10 @@ public record ColumnDefinition(
                 Escapes.NONE);
     }
 
-    /** The column as it reads a value that was typed before, or stored in its own time format. A number without one may stand for milliseconds. */
+    /**
+     * Returns this column set up to read a value that was already typed, or stored in the column's own time format. If the column
+     * has no such format and {@code mayBeMillis} is set, a number is read as milliseconds since 1970.
+     */
     public ColumnDefinition readingStored(String field, boolean mayBeMillis) {
         Stream<TimeLayout> own = timeFormat.hasOwnLayouts() || !mayBeMillis
                 ? timeFormat.layouts().stream()

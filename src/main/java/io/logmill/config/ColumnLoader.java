@@ -20,7 +20,10 @@ public final class ColumnLoader {
 
     private ColumnLoader() {}
 
-    /** A column that reads one of {@code offered} takes from it whatever it does not say itself. */
+    /**
+     * Reads the columns. A column that reads one of the parser's {@code offered} columns inherits the settings that it does not
+     * give itself.
+     */
     static List<ColumnDefinition> read(List<YamlValue> items, List<ColumnDefinition> offered) {
         Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
         for (YamlValue item : items) {
@@ -150,7 +153,10 @@ public final class ColumnLoader {
         return null;
     }
 
-    /** Between braces YAML splits decimal(10,2) or a map's type at each comma, into a value and keys. This joins them again. */
+    /**
+     * Reads a column's type. Inside braces, YAML splits a type such as decimal(10,2) at each comma, so the pieces are joined
+     * again here.
+     */
     private static Optional<DataType> readType(YamlMap column) {
         List<String> tail = column.entries().stream()
                 .filter(entry -> entry.value().isEmpty())

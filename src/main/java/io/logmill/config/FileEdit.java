@@ -16,14 +16,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change to a pipeline file that came over HTTP. It may alter how text becomes rows. It may not alter what the
- * pipeline runs, reads or writes to, so that an admin token does not give the run of the machine.
+ * A change to a pipeline file that came over HTTP. It may alter how text becomes rows. It may not alter what the pipeline runs,
+ * reads or writes to, so that an admin token does not give control of the machine.
  */
 public final class FileEdit {
     private static final List<String> EDITABLE = Stream.concat(
                     EditableKeys.KEYS.stream(), Stream.of("charset", "tests"))
             .toList();
-    /** In an expression, only white space or a comment can stand between a function's name and its bracket. */
+    /**
+     * Finds a call of {@code secret}. In an expression, only white space or a comment can stand between a function's name and its
+     * bracket.
+     */
     private static final Pattern CALL_OF_SECRET = Pattern.compile("(?i)\\bsecret\\s*(?:\\(|//)");
 
     private final String text;
@@ -67,7 +70,8 @@ public final class FileEdit {
     public Optional<String> objection() {
         for (String key : PipelineLoader.KEYS) {
             boolean isChanged = !isSame(before, after, key);
-            // Even the right secret counts as a change of the hidden one, so that no answer confirms a guess.
+            // Replacing a hidden secret counts as a change even if the value is right, so that no reply confirms a
+            // guess.
             if (!EDITABLE.contains(key) && (isChanged || !isSame(shown, sent, key))) {
                 return Optional.of("The edit changes '" + key + "'. Only these keys can be saved here: "
                         + String.join(", ", EDITABLE) + ".");

@@ -27,7 +27,7 @@ public record Metadata(Kind kind, String header) {
         HEADER
     }
 
-    /** Throws {@link IllegalArgumentException} with the remedy as its message. */
+    /** Reads a source's name. Throws {@link IllegalArgumentException} with a message that says what to do. */
     static Metadata parse(String text) {
         String name = text.toLowerCase(Locale.ROOT);
         if (name.startsWith(HEADER_PREFIX) && name.length() > HEADER_PREFIX.length()) {
@@ -42,7 +42,7 @@ public record Metadata(Kind kind, String header) {
                 + "meta.match, meta.key, meta.peer, meta.topic, meta.rest or meta.header.NAME.");
     }
 
-    /** The type of a column that reads this and names none. */
+    /** The default type of a column that reads this source. */
     public DataType naturalType() {
         return switch (kind) {
             case RECEIVED -> DataType.of(DataType.Kind.TIMESTAMP);

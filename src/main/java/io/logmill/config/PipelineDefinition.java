@@ -53,7 +53,7 @@ public record PipelineDefinition(
     /**
      * What the pipeline reads from Kafka.
      *
-     * @param topicPattern the whole names of further topics, or null
+     * @param topicPattern a pattern that must match the whole name of each further topic, or null
      * @param bufferTopic the one of the topics that HTTP batches go through instead of the spool
      */
     public record Kafka(
@@ -63,7 +63,7 @@ public record PipelineDefinition(
             @Nullable String bufferTopic,
             ValueFormat format,
             Start start) {
-        /** What reads a topic that was the pipeline's buffer. */
+        /** Returns the settings for reading a topic that used to be the pipeline's buffer. */
         public static Kafka ofFormerBuffer(String topic, String group) {
             return new Kafka(List.of(topic), null, group, topic, ValueFormat.TEXT, Start.EARLIEST);
         }
@@ -93,7 +93,7 @@ public record PipelineDefinition(
         REJECT
     }
 
-    /** A table's column, read as the parser's column of that name is. */
+    /** Makes a table's column read its value in the same way as the parser's column of the same name, if there is one. */
     public ColumnDefinition withOffered(ColumnDefinition column) {
         ColumnDefinition offered = ColumnDefinition.named(column.column().name(), offeredColumns);
         return offered == null ? column : offered.as(column.location(), column.column());
@@ -130,7 +130,7 @@ public record PipelineDefinition(
         return forTypedRows(filter);
     }
 
-    /** The pipeline for what its script prints. */
+    /** Returns the pipeline that parses what this pipeline's script prints. */
     public PipelineDefinition forScriptOutput() {
         return forTypedRows(null);
     }
@@ -141,7 +141,7 @@ public record PipelineDefinition(
         return selection == null ? all : selection.among(all);
     }
 
-    /** The columns that it names for its sinks. */
+    /** The columns that the pipeline file lists for its sinks. */
     public List<ColumnDefinition> storedColumns() {
         return transform == null ? columns : transform.columns();
     }

@@ -178,7 +178,10 @@ public final class PipelineLoader {
                 List.copyOf(warnings));
     }
 
-    /** The files whose change is a change of the pipeline. There are none if it is too broken to tell. */
+    /**
+     * Returns the lookup files, whose changes count as changes of the pipeline. The list is empty if the pipeline file is too
+     * broken to tell.
+     */
     public static List<Path> lookupFiles(Path file, byte[] content) {
         try {
             return Lookups.filesOf(
@@ -190,7 +193,10 @@ public final class PipelineLoader {
         }
     }
 
-    /** A table that takes only some columns cannot tell the pipeline's, so the parser does. */
+    /**
+     * Reads the columns. If none are listed and a sink selects only some, the parser supplies them, because that sink's table
+     * cannot have them all.
+     */
     private static List<ColumnDefinition> readColumns(
             YamlMap root, ParserLoader.Loaded parser, Collection<SinkSelection> selections) {
         return root.find("columns").isEmpty()

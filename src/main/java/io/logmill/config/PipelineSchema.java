@@ -10,7 +10,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class PipelineSchema {
     private PipelineSchema() {}
 
-    /** It is kept as YAML, whose anchors spare it much repetition. */
+    /** Returns the schema as JSON. Its source is YAML, because anchors save much repetition. */
     public static String json() throws IOException {
         LoaderOptions options = new LoaderOptions();
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);

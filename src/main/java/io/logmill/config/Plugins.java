@@ -15,7 +15,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the plug-ins offer, by lower-case name. Their names go before built-in ones, so that no upgrade takes one away. */
+/**
+ * What the plug-ins offer, by lower-case name. A plug-in wins over a built-in of the same name, so that an upgrade never
+ * displaces a plug-in.
+ */
 public record Plugins(
         Map<String, ParserFactory> parsers,
         Map<String, FormatFactory> formats,

@@ -15,7 +15,7 @@ public record RollupDefinition(
     /** A time, rounded down to a multiple of {@code every} since 1970. */
     public record Bucket(String name, String from, Duration every) {}
 
-    /** With a null {@code from}, the function gets a 1 for each row. */
+    /** One aggregate of the rollup. If {@code from} is null, the function gets a 1 for each row. */
     public record Measure(
             String name, String function, @Nullable String from) {}
 

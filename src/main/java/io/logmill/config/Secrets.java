@@ -22,7 +22,7 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 
-/** Keeps the secrets of a pipeline file out of what is shown. A secret is known by its key, in the file or in an address. */
+/** Keeps the secrets of a pipeline file out of what is shown. A secret is recognised by its key, either in the file or inside a URL. */
 public final class Secrets {
     private static final String HIDDEN = "HIDDEN";
     private static final String KEY =
@@ -32,7 +32,7 @@ public final class Secrets {
     private static final Pattern IN_ADDRESS =
             Pattern.compile("(?<=://)[^/@\\s:]*:([^/\\s]+)@|[?&;]" + KEY + "=([^&;\\s'\"]+)");
 
-    /** Hiding a shorter text would garble messages. */
+    /** The shortest secret that is hidden in messages. Hiding a shorter text would garble them. */
     private static final int SHORTEST = 4;
 
     private Secrets() {}
@@ -55,7 +55,7 @@ public final class Secrets {
                 .toList();
     }
 
-    /** It also hides bearer tokens, which a server may have issued. */
+    /** Hides the secrets in a text. It also hides bearer tokens, which a server may have issued. */
     public static String hide(List<String> secrets, String text) {
         return secrets.stream()
                 .reduce(
@@ -94,7 +94,7 @@ public final class Secrets {
         return restored.toString();
     }
 
-    /** A value that an alias repeats is a secret if any of its keys says so. */
+    /** Finds the secret values. A value that an alias repeats under several keys is a secret if any of those keys marks it as one. */
     private static Map<List<String>, ScalarNode> secretsOf(String file, String text) {
         return Maps.filterEntries(valuesOfSinks(file, text), entry -> {
             String value = entry.getValue().getValue();
@@ -122,7 +122,7 @@ public final class Secrets {
 
     private static void collect(Node node, List<String> keys, Map<List<String>, ScalarNode> values, Set<Node> visited) {
         if (node instanceof ScalarNode scalar) {
-            // A repeated key does not load, but each of its values must be hidden.
+            // A file with a repeated key does not load, but each of that key's values must still be hidden.
             values.put(
                     values.containsKey(keys)
                             ? below(List.of(String.valueOf(values.size())), keys.get(keys.size() - 1))

@@ -11,7 +11,7 @@ public record Subnet(InetAddress address, int prefixBits) {
     private static final String REMEDY =
             "Use an IP address, or a range such as 10.0.0.0/8. Host names are not looked up.";
 
-    /** Throws {@link IllegalArgumentException} with the remedy as its message. */
+    /** Reads a range. Throws {@link IllegalArgumentException} with a message that says what to do. */
     public static Subnet parse(String text) {
         List<String> parts = List.of(text.strip().split("/", 2));
         if (!InetAddresses.isInetAddress(parts.get(0))

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param allow empty if any sender may connect
  * @param sslBundle the name of the bundle that gives the TCP ports TLS
- * @param clientAuth null to demand certificates exactly if the bundle has a trust store
+ * @param clientAuth null to demand client certificates if and only if the bundle has a trust store
  */
 public record SyslogDefinition(
         Location location,

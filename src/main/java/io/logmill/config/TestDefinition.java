@@ -21,8 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
  * One of a pipeline file's {@code tests}.
  *
  * @param envelopes whether the input is JSON as a shipper sends it
- * @param rows each with the columns to compare; an empty value is NULL, and a list or a mapping is JSON
- * @param reasons those of the dead letters, in order
+ * @param rows the expected rows, each with the columns to compare; an empty value is NULL, and a list or a mapping is JSON
+ * @param reasons the reasons of the expected dead letters, in order
  */
 public record TestDefinition(
         Location location,
@@ -33,7 +33,7 @@ public record TestDefinition(
         Map<String, String> headers,
         List<Map<String, Optional<String>>> rows,
         List<Reason> reasons) {
-    /** Not the clock, or a test of a time without a year would begin to fail some day. */
+    /** Tests use a fixed time instead of the clock, because a test of a time without a year would otherwise begin to fail some day. */
     private static final Instant DEFAULT_NOW = Instant.parse("2025-12-01T00:00:00Z");
 
     static TestDefinition read(YamlValue item) {

@@ -9,11 +9,11 @@ import java.util.List;
 /**
  * A pipeline's {@code transform}.
  *
- * @param columns those of the rows that the program prints
+ * @param columns the columns of the rows that the program prints
  */
 public record TransformDefinition(
         Location location, List<String> command, List<ColumnDefinition> columns, Duration timeout, int retries) {
-    /** Three attempts end before the 30 s after which shippers send a request again. */
+    /** With this timeout, three attempts end within the 30 s after which shippers send a request again. */
     private static final Duration TIMEOUT = Duration.ofSeconds(8);
 
     static TransformDefinition read(YamlMap transform) {

@@ -10,7 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Words a failure for an operator. */
+/** Describes failures in words for an operator. */
 public final class Failures {
     private static final int MAX_CHARACTERS = 600;
 
@@ -26,12 +26,15 @@ public final class Failures {
                         name.group(1).replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT) + " error");
     }
 
-    /** One line. The class is named unless the message is one of our own sentences. */
+    /** Describes a failure in one line. The exception's class is named unless Logmill wrote the message itself. */
     public static String describe(Throwable failure) {
         return describe(failure, UnaryOperator.identity());
     }
 
-    /** The censor sees the message before it is cut, so that no half of a secret is left. */
+    /**
+     * Describes a failure with its secrets hidden. The censor runs before the message is shortened, so that no part of a secret
+     * is left.
+     */
     public static String describe(Throwable failure, UnaryOperator<String> censor) {
         boolean wrapper = failure instanceof ExecutionException || failure instanceof UncheckedIOException;
         if (wrapper && failure.getCause() != null) {

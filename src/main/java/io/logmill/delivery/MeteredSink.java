@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sink with the counts of what it has committed.
  *
- * @param selection null if it takes all rows and columns
+ * @param selection null if the sink takes all rows and columns
  */
 public record MeteredSink(
         Sink sink, SinkMetrics metrics, @Nullable RowSelection selection) {
@@ -21,7 +21,7 @@ public record MeteredSink(
         return new MeteredSink(sink, metrics.forSink(sink.name()), RowSelection.of(pipeline, sink.name()));
     }
 
-    /** Like {@link Sink#claim}, but the writer takes the pipeline's whole rows. */
+    /** Like {@link Sink#claim}, but the writer takes the pipeline's whole rows and applies the sink's selection itself. */
     public SinkWriter claim(StreamGroup group, Collection<String> streams, Runnable onPressure) throws IOException {
         SinkWriter writer = sink.claim(group, streams, onPressure);
         return selection == null ? writer : new SelectingWriter(writer, selection, metrics);

@@ -4,15 +4,18 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
 
-/** What a sink had committed at one moment, read without claiming anything. Its files may not be visible yet. */
+/**
+ * The positions that a sink had committed at one moment, read without claiming any stream. The files of that commit may not be
+ * visible yet.
+ */
 public interface Positions {
     /** The streams that the sink knows of. */
     Set<String> streams();
 
-    /** Whether every commit repeats the stream's position, until a writer forgets it. */
+    /** Whether the stream's position is stored in the commit log, where every commit repeats it until a writer forgets the stream. */
     boolean isInCommits(String stream);
 
-    /** It is 0 for an unknown stream. */
+    /** Returns the stream's committed position, or 0 for an unknown stream. */
     long of(String stream) throws IOException;
 
     static Positions inCommits(Map<String, Long> positions) {

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
 
-/** Gives a sink only its own rows and columns. What it leaves out is counted once the commit has made that final. */
+/** Passes on only the rows and columns that a sink selects. Rows that are left out are counted at the commit, when that becomes final. */
 final class SelectingWriter implements SinkWriter {
     private final SinkWriter writer;
     private final RowSelection selection;

@@ -22,55 +22,61 @@ public interface Sink extends AutoCloseable {
         return store();
     }
 
-    /** The table folder; null if rows do not go to files. A sink may have to ask its store, here and for its other folders. */
+    /**
+     * Returns the table's folder, or null if rows do not go to files. This method and those for the other folders may have to
+     * call the store.
+     */
     @Nullable
     Folder table() throws IOException;
 
     /** Where dead letters go. */
     Folder deadLetters() throws IOException;
 
-    /** Names what the rows go to, whatever the sink is called. */
+    /** Identifies the table or folder that the rows go to, independently of the sink's name. */
     String store();
 
-    /** Whether its positions belong to the store and not to its name, so that a pipeline can have only one sink there. */
+    /**
+     * Whether positions are kept under the store instead of under the sink's name. If so, a pipeline can have only one sink in
+     * that store.
+     */
     default boolean keepsPositionsInStore() {
         return true;
     }
 
-    /** Other folders in which it may have kept dead letters, under another name. */
+    /** Other folders in which this sink may have kept dead letters while it had another name. */
     default List<Folder> formerDeadLetters() throws IOException {
         return List.of();
     }
 
-    /** How long after its first record open work is committed at the latest. */
+    /** The longest time between the first uncommitted record and its commit. */
     Duration commitAge();
 
     /**
-     * Takes at least one stream from whoever has it, and completes that writer's last commit.
+     * Takes one or more streams over from their current writer, and completes that writer's last commit.
      *
-     * @param onPressure is run when memory is short and the writer should be maintained; it must not block
+     * @param onPressure runs when memory is short and the writer's {@code maintain} should be called; it must not block
      */
     SinkWriter claim(StreamGroup group, Collection<String> streams, Runnable onPressure) throws IOException;
 
     Positions positions(StreamGroup group) throws IOException;
 
-    /** A folder beside the positions, in which sources keep what else they must know of their streams. */
+    /** A folder next to the stored positions, in which sources keep further facts about their streams. */
     Folder notes() throws IOException;
 
-    /** Removes what the first release kept of finished streams, if it has not changed since the time given. */
+    /** Removes the logs that Logmill's first release kept for finished streams, if they have not changed since {@code unchangedSince}. */
     default void dropFormerLogs(Predicate<String> isFinished, Instant unchangedSince) throws IOException {}
 
-    /** What looks after the table; null if nothing does. It is the same object on each call. */
+    /** Returns the table's upkeep, or null if it has none. Every call returns the same object. */
     default @Nullable Upkeep upkeep() {
         return null;
     }
 
-    /** Trouble that holds up no rows, or null. */
+    /** Describes a problem that does not keep rows from being written, or returns null if there is none. */
     default @Nullable String notice() {
         return null;
     }
 
-    /** Waits for the work that follows commits, unless it fails. {@link #notice} then says what is left. */
+    /** Waits until the background work that follows commits is done or has failed. {@link #notice} then says what is left undone. */
     default void settle(Duration longest) {}
 
     @Override

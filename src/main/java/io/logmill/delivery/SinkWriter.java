@@ -7,8 +7,8 @@ import java.util.Collection;
 import java.util.Map;
 
 /**
- * Writes the streams that it has claimed to one sink. They share its files and its commits. It serves one thread at a
- * time. After any exception it must be aborted, and a new claim tells what was committed.
+ * Writes claimed streams to one sink, where they share files and commits. Only one thread at a time may use it. After any
+ * exception the writer must be aborted, and the positions of a new claim show what was committed.
  */
 public interface SinkWriter extends AutoCloseable {
     /**
@@ -20,13 +20,13 @@ public interface SinkWriter extends AutoCloseable {
      */
     record Committed(long rows, long duplicates, long expired, long deadLetters, Map<Reason, Long> refusedBySink) {}
 
-    /** The offset of a claimed stream below which the sink has everything. */
+    /** Returns a claimed stream's position: the offset below which the sink has every message. */
     long position(String stream);
 
-    /** Takes further streams from whoever has them. Open work stays as it is. */
+    /** Takes further streams over from their current writers. Uncommitted work is not affected. */
     void claim(Collection<String> streams) throws IOException;
 
-    /** Takes the batch's rows and dead letters. It may keep the batch. */
+    /** Takes the batch's rows and dead letters. The writer may keep the batch. */
     void append(ParsedBatch batch) throws IOException;
 
     /** Called between messages, when memory is short, and several times a second while there is work in flight. */
@@ -35,7 +35,7 @@ public interface SinkWriter extends AutoCloseable {
     /** Whether {@link #maintain} has work to come even if nothing more is appended. */
     boolean hasWorkInFlight();
 
-    /** Whether a commit is due before the sink's age is reached. */
+    /** Whether the writer needs a commit now, before the sink's {@code commitAge} has passed. */
     boolean wantsCommit();
 
     /** Makes all that was appended visible, together with the new position of each stream that has moved. */
@@ -44,10 +44,13 @@ public interface SinkWriter extends AutoCloseable {
     /** Gives up streams that have no uncommitted work. Giving up the last one ends the claim for good. */
     void release(Collection<String> streams) throws IOException;
 
-    /** Like {@link #release}, but drops the positions too. The caller must have its own proof that they were reached. */
+    /**
+     * Like {@link #release}, but also drops the streams' positions. The caller must keep its own proof that those positions were
+     * reached.
+     */
     void forget(Collection<String> streams) throws IOException;
 
-    /** Drops open work without calling the store. The next claim of one of its streams deletes its files. */
+    /** Drops uncommitted work without calling the store. The next claim of one of this writer's streams deletes the files that are left. */
     void abort();
 
     /** Drops open work, and releases every stream. */

@@ -19,7 +19,10 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Types the cells of a delimited table. A file from before columns were added has NULL in those. Further cells are dropped, as in Hive. */
+/**
+ * Converts the cells of a delimited table to typed values. Columns that were added after a file was written are NULL, and surplus
+ * cells are dropped, as in Hive.
+ */
 public final class CellValues {
     private final Schema schema;
     private final int[] stored;

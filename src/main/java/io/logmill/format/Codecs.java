@@ -15,7 +15,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.util.ReflectionUtils;
 
-/** Compresses streams as Hadoop does, which knows a text file's codec by its extension. */
+/** Compresses streams as Hadoop does. Hadoop recognises a text file's codec by its extension. */
 public final class Codecs {
     private static final Configuration SETTINGS = new Configuration(false);
 

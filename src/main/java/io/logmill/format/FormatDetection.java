@@ -7,7 +7,7 @@ import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
-/** Recognises files. */
+/** Recognises the format of a file. */
 public final class FormatDetection {
     private static final int EDGE_BYTES = 64;
 

@@ -7,16 +7,16 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 
 /**
- * Lends arrays to requests, so that a usual batch costs neither an allocation nor a temporary file. When the large
- * arrays are out it gives smaller ones, so that many uploads at once cannot fill the heap.
+ * Lends arrays to requests, so that a usual batch costs neither an allocation nor a temporary file. When the large arrays are all
+ * in use, it lends smaller ones, so that many uploads at once cannot fill the heap.
  */
 public final class BodyBuffers {
-    /** What any request may keep in memory. */
+    /** The number of bytes that every request may keep in memory. */
     public static final int SMALL_BYTES = 8 * 1024;
 
     private static final int MEDIUM_BYTES = 256 * 1024;
 
-    /** With its header, an array fills whole regions of the heap. */
+    /** Slightly under 2 MB, so that an array and its object header fill whole regions of the heap. */
     private static final int LARGE_BYTES = (2 << 20) - 64;
 
     private static final Semaphore LARGE_LOANS =
@@ -24,7 +24,7 @@ public final class BodyBuffers {
     private static final Semaphore MEDIUM_LOANS =
             new Semaphore((int) Math.min(256, Runtime.getRuntime().maxMemory() / 32 / MEDIUM_BYTES));
 
-    /** The last one returned goes out first, since the processor may still have it cached. */
+    /** The array that was returned last is lent first, because the processor may still have it cached. */
     private static final Deque<byte[]> RETURNED = new ConcurrentLinkedDeque<>();
 
     private BodyBuffers() {}

@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The keys of a pipeline's recent requests. The spool stores a key with its request, in one write; this file keeps the
- * key after the request has left the spool.
+ * The idempotency keys of a pipeline's recent requests. The spool stores each key in the same write as its request. This class's
+ * file keeps the key after the request has left the spool.
  */
 public final class IdempotencyKeys {
     public static final Duration WINDOW = Duration.ofHours(24);
@@ -82,12 +82,12 @@ public final class IdempotencyKeys {
         }
     }
 
-    /** It does not wait for a save that is under way. */
+    /** Returns the memory that the keys take, without waiting for a save that is under way. */
     public long memoryInBytes() {
         return memoryInBytes;
     }
 
-    /** Makes the keys durable, or returns false. A failure must stop nobody: on a full disk, that would keep it full. */
+    /** Makes the keys durable, or returns false. A failure must not stop the caller, because a full disk would then never be freed. */
     public synchronized boolean save() {
         try {
             LocalFolder.createDurably(folder);

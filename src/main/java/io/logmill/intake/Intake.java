@@ -5,7 +5,7 @@ import io.logmill.pipeline.ParsedBatch;
 import io.logmill.pipeline.Tally;
 import java.io.IOException;
 
-/** Where a pipeline takes requests. */
+/** The entry point through which a pipeline takes requests. */
 public interface Intake {
     /** Finds the intake of a pipeline. */
     interface Directory {

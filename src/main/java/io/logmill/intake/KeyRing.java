@@ -5,11 +5,11 @@ import java.util.UUID;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The latest idempotency keys in arrays, at 40 bytes each. As objects they would take 15 MB for each busy pipeline. */
+/** Stores the latest idempotency keys in arrays, at 40 bytes each. As objects they would take 15 MB for each busy pipeline. */
 final class KeyRing {
     private static final int FIRST_CAPACITY = 64;
 
-    /** A key's words: the two halves of its name, its time, and the number of the key before it in its bucket. */
+    /** Each key takes four longs: the two halves of its name, its time, and the number of the previous key in its bucket. */
     private static final int WORDS = 4;
 
     private final int maxKeys;
@@ -41,7 +41,7 @@ final class KeyRing {
         return null;
     }
 
-    /** Once the ring is full, this takes the place of the oldest key. */
+    /** Adds a key. Once the ring is full, the new key replaces the oldest. */
     void add(IdempotencyKey key) {
         if (newest == checksums.length && newest < maxKeys) {
             grow();
@@ -69,7 +69,7 @@ final class KeyRing {
     private void grow() {
         List<IdempotencyKey> all = latest(size());
         int capacity = Math.min(maxKeys, Math.max(FIRST_CAPACITY, 2 * checksums.length));
-        // All is allocated before anything changes, so that running out of memory loses no key.
+        // All arrays are allocated before anything changes, so that running out of memory loses no key.
         long[] moreWords = new long[WORDS * capacity];
         long[] moreBuckets = new long[1 + capacity / 2];
         checksums = new int[capacity];

@@ -9,21 +9,21 @@ public final class RefusedException extends IOException {
     private static final long serialVersionUID = 1;
 
     public enum Kind {
-        /** It cannot be read. */
+        /** The request cannot be read. */
         MALFORMED,
-        /** It names something that does not exist. */
+        /** The request names something that does not exist. */
         UNKNOWN,
         /** No caller may do this. */
         FORBIDDEN,
-        /** The place that it would write to is read-only. */
+        /** The place that the request would write to is read-only. */
         READ_ONLY,
-        /** It does not say which version it replaces. */
+        /** The request does not say which version it replaces. */
         NEEDS_VERSION,
-        /** The version that it replaces is no longer the latest. */
+        /** The version that the request replaces is no longer the latest. */
         OUTDATED,
         TOO_LARGE,
         UNSUPPORTED,
-        /** It was read, and the pipeline will not have it. */
+        /** The request was read, but the pipeline refuses its content. */
         UNACCEPTABLE,
         /** The trouble will pass: the same request should be sent again. */
         UNAVAILABLE
@@ -54,7 +54,7 @@ public final class RefusedException extends IOException {
         return kind;
     }
 
-    /** What parsing found, if that is the reason. */
+    /** The counts and problems from parsing if they are the reason for the refusal, or else null. */
     public @Nullable Tally tally() {
         return tally;
     }

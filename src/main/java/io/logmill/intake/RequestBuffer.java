@@ -18,7 +18,7 @@ public interface RequestBuffer {
     /** Screens the request, and stores it durably unless its key shows that it was stored before. */
     Tally accept(Request request, Screening screening) throws IOException;
 
-    /** Stores a request whose sender gets no reply, and so cannot be refused a record. */
+    /** Stores a request whose sender gets no reply. None of its records can be refused, because the sender could not be told. */
     default void acceptUnanswered(Request request) throws IOException {
         accept(request, (pipeline, message, handler) -> pipeline.process(List.of(message), handler));
     }

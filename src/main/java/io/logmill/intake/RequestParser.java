@@ -16,9 +16,12 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Parses one pipeline's requests, a few at a time: more would cost memory and other pipelines' time, and be no quicker. */
+/**
+ * Parses one pipeline's requests, a few at a time. Parsing more at once would be no quicker, and would cost memory and slow down
+ * other pipelines.
+ */
 public final class RequestParser {
-    /** Shippers give up on a request after 30 s. */
+    /** How long a request waits for its turn. This must stay below the 30 s after which shippers give up. */
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private static final int TURNS_OF_PIPELINE = Runtime.getRuntime().availableProcessors() + 1;
@@ -30,7 +33,10 @@ public final class RequestParser {
         this.sharedTurns = sharedTurns;
     }
 
-    /** Enough for a few pipelines with slow patterns or scripts to leave room for the others. */
+    /**
+     * Makes the permits that all pipelines share. There are enough that a few pipelines with slow patterns or scripts leave some
+     * for the others.
+     */
     public static Semaphore turnsOfService() {
         return new Semaphore(6 * TURNS_OF_PIPELINE, true);
     }

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a second parser on one field of the first. A column reads the parser whose pattern names its field. If both or
- * neither do, it reads the second, and the first where the second has no value.
+ * Runs a second parser on one field of the first. A column takes its field from the parser whose pattern names it. If both
+ * patterns name it, or neither does, the second parser wins, and the first fills in where the second has no value.
  */
 final class ChainedParser implements Parser {
     private final Parser outer;

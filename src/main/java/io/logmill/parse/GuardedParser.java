@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A plug-in's parser. What it throws costs one record, and it cannot put invalid text into a column. */
+/** Wraps a plug-in's parser, so that an exception from it costs only one record and it cannot put invalid text into a column. */
 record GuardedParser(Parser plugin) implements Parser {
     @Override
     public List<String> fieldNames() {

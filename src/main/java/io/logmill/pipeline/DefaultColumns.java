@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
-/** The columns of a pipeline that names none: what its parser offers, and each other field as a string. */
+/** Supplies the columns of a pipeline that lists none: the columns that its parser offers, and a string column for each other field. */
 public final class DefaultColumns {
     private DefaultColumns() {}
 
-    /** Puts the parser's own columns where {@code '*'} stands. A listed column of the same name replaces one in its place. */
+    /** Replaces {@code '*'} with the parser's own columns. A listed column with the same name as one of those takes its position. */
     public static List<ColumnDefinition> expand(
             List<ColumnDefinition> listed, PipelineDefinition definition, Parser parser) {
         if (listed.stream().noneMatch(ColumnDefinition::isWildcard)) {

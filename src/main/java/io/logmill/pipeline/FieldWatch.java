@@ -9,8 +9,9 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Notices the fields that no record has had. A parser such as JSON's may supply any name, so a wrong one is otherwise silently
- * NULL. One thread observes; {@link #add} and {@link #problems} are for a total that threads share.
+ * Notices the fields that no record has had. A parser such as JSON's accepts any field name, so a misspelt name would otherwise
+ * give NULL without a warning. One thread observes records, while {@link #add} and {@link #problems} are for a total that threads
+ * share.
  */
 public final class FieldWatch {
     private final PipelineDefinition definition;

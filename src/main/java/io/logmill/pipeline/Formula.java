@@ -9,9 +9,9 @@ import io.logmill.transform.Expression;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An expression, and the places of the columns and of the fields that it reads. */
+/** An expression, with the positions of the columns and fields that it reads. */
 record Formula(Expression expression, Map<String, Integer> columns, Map<String, Integer> fields) {
-    /** Reads the row that is being filled. A field that the record lacks is NULL. */
+    /** Evaluates the expression on the row that is being filled. A field that the record lacks is NULL. */
     @Nullable
     Object evaluate(RowBatch rows, Fields values, long room)
             throws Expression.FailedException, Expression.TooLargeException {

@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The compiled expressions of a row's columns and filter, and the order of filling that they demand. */
+/** The compiled expressions of a row's columns and filter, and the order in which the columns must be filled for them. */
 final class Formulas {
     private final PipelineDefinition definition;
     private final Parser parser;
@@ -71,7 +71,7 @@ final class Formulas {
         }
     }
 
-    /** A time's own format says how to read text or a number. */
+    /** Whether an expression's result can fill the column. A time column's own format decides how text or a number is read. */
     private static boolean fits(Kind result, ColumnDefinition column) {
         DataType type = column.column().type();
         if (result == Kind.ARRAY || result == Kind.MAP) {
@@ -93,7 +93,10 @@ final class Formulas {
         };
     }
 
-    /** It sees the columns that are not computed, the computed ones before {@code place}, and otherwise the parser's fields. */
+    /**
+     * Compiles an expression. It can read the columns that are not computed and the computed columns before {@code place}. Any
+     * other name means a field of the parser.
+     */
     private Formula compile(Location location, String owner, String text, int place, Predicate<Kind> isWanted) {
         Map<String, Integer> visible = new HashMap<>();
         IntStream.range(0, schema.size())
@@ -134,7 +137,7 @@ final class Formulas {
         return new Formula(expression, visible, fieldPlaces);
     }
 
-    /** The computed columns come last. */
+    /** Returns the columns that the filter needs, or those that it does not, in the order of filling. Computed columns come last. */
     private int[] fillingOrder(boolean forFilter) {
         Set<Integer> needed =
                 new HashSet<>(filter == null ? List.of() : filter.columns().values());
@@ -158,7 +161,10 @@ final class Formulas {
         return IntStream.of(beforeFilter);
     }
 
-    /** The other columns. A row that is filtered out cannot be refused for these. */
+    /**
+     * The columns that the filter does not need. They are filled afterwards, so a bad value in them cannot reject a row that the
+     * filter drops.
+     */
     IntStream afterFilter() {
         return IntStream.of(afterFilter);
     }

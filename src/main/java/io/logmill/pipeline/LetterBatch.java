@@ -10,7 +10,7 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Turns dead letters back into messages, and gathers them until they are worth a run of a pipeline. */
+/** Turns dead letters back into messages, and collects them until there are enough for a run of the pipeline. */
 public final class LetterBatch {
     private static final int BATCH_BYTES = 256 * 1024;
     private static final int LETTER_BYTES = 128;
@@ -18,7 +18,10 @@ public final class LetterBatch {
     private final List<Message> messages = new ArrayList<>();
     private long bytes;
 
-    /** Returns whether the batch is full. It must then be processed at once, because a very large record is not copied. */
+    /**
+     * Adds a letter, and returns whether the batch is full. A full batch must be processed at once, because a very large record
+     * is not copied.
+     */
     public boolean add(DeadLetter letter, Charset charset) throws IOException {
         Payload raw = letter.raw();
         messages.add(of(letter, raw.size() > BATCH_BYTES ? raw : Payload.of(raw.toArray()), charset));
@@ -34,7 +37,7 @@ public final class LetterBatch {
         return tally;
     }
 
-    /** The message has its own copy of the record, so it can be kept. */
+    /** Returns the letter as a message with its own copy of the record, so that the caller can keep it. */
     public static Message copyOf(DeadLetter letter) throws IOException {
         return of(letter, Payload.of(letter.raw().toArray()), letter.charset());
     }

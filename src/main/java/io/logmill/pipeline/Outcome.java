@@ -2,14 +2,14 @@ package io.logmill.pipeline;
 
 import java.util.Locale;
 
-/** What became of a record. Each has exactly one. */
+/** What became of a record. Each record has exactly one outcome. */
 public enum Outcome {
     MATCHED,
-    /** It fitted no pattern, and the policy is not {@code reject}. */
+    /** The record fitted no pattern, and the policy is not {@code reject}. */
     UNMATCHED,
-    /** It was refused, for any reason. */
+    /** The record was refused, for any reason. */
     REJECTED,
-    /** It is not data: a blank line, a header or a tombstone. */
+    /** The record is not data: a blank line, a header or a tombstone. */
     SKIPPED;
 
     public String code() {

@@ -9,9 +9,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run of records gave. Sinks on several threads read the same batch, and none may change it.
+ * The rows and dead letters from a batch of records. Sinks on several threads read the same batch, so none may change it.
  *
- * @param headerLine the delimited header under which every row's record stood
+ * @param headerLine the header line of delimited text that applied to the records of all rows
  */
 public record ParsedBatch(
         RowBatch rows,
@@ -19,7 +19,7 @@ public record ParsedBatch(
         @Nullable String headerLine) {
     private static final int DEAD_LETTER_BYTES = 400;
 
-    /** The rows of a batch that holds only dead letters. Any number of such batches can share them. */
+    /** Returns empty rows for a batch that holds only dead letters. Any number of such batches can share the result. */
     public static RowBatch noRows(Schema schema) {
         return new RowBatch(schema, new RecordBatch(new byte[0]), 0);
     }
@@ -29,7 +29,10 @@ public record ParsedBatch(
         return DeadLetter.of(rows.records(), rows.record(row), headerLine, reason, message, column);
     }
 
-    /** False if it refers to bytes that are readable only until its handler returns. */
+    /**
+     * Whether the batch may be kept after its handler returns. It may not if it has an oversized record, whose bytes are readable
+     * only until then.
+     */
     public boolean canBeKept() {
         return !rows.records().hasOversized();
     }

@@ -45,7 +45,8 @@ public final class Pipeline {
     /**
      * Compiles a definition.
      *
-     * @param columns for the sinks, the definition's own or a table's; empty to take each of the parser's fields as a string
+     * @param columns the columns that the sinks get, taken from the definition or from a table; empty to take each of the
+     *     parser's fields as a string
      * @throws ConfigException if a pattern is wrong or nothing feeds a column
      */
     public Pipeline(PipelineDefinition definition, List<ColumnDefinition> columns, int maxRecordBytes) {
@@ -109,14 +110,20 @@ public final class Pipeline {
                 new Schema(shown.stream().map(ColumnDefinition::column).toList());
     }
 
-    /** Describes the rows as one sink gets them from its {@link RowSelection}. It is not for parsing. */
+    /**
+     * Returns a pipeline that describes the rows as one sink gets them from its {@link RowSelection}. The result must not be used
+     * for parsing.
+     */
     public Pipeline seenBy(String sink) {
         return definition.selections().containsKey(sink)
                 ? new Pipeline(this, definition.columnsFor(sink, stored.columns()), keepsUnmatched)
                 : this;
     }
 
-    /** The same pipeline for a replay, in which a letter that still fits no pattern stays one even under {@code unmatched-row: ignore}. */
+    /**
+     * Returns this pipeline for a replay. There a dead letter that still fits no pattern is kept, even under
+     * {@code unmatched-row: ignore}.
+     */
     public Pipeline forReplay() {
         return new Pipeline(this, shown, true);
     }
@@ -126,7 +133,7 @@ public final class Pipeline {
         return keepsUnmatched && policy == Policies.Unmatched.IGNORE ? Policies.Unmatched.WARN : policy;
     }
 
-    /** The same rows for the sinks, from other input. */
+    /** Returns a pipeline that reads its input as {@code other} says, but gives the sinks the same columns as this one. */
     public Pipeline reading(PipelineDefinition other, List<ColumnDefinition> columns) {
         return new Pipeline(other, columns, columns(), maxRecordBytes);
     }
@@ -143,12 +150,12 @@ public final class Pipeline {
         return processor.tally();
     }
 
-    /** Parses what {@link #frame} gives, for a caller that looks at the records first. */
+    /** Returns a processor for the records from {@link #frame}, for a caller that looks at them before they are parsed. */
     public RecordProcessor processor(BatchHandler<ParsedBatch> handler) {
         return new RecordProcessor(this, handler);
     }
 
-    /** False for a record that fitted no pattern and was only warned of. */
+    /** Whether a dead letter counts as a rejection. It does not if its record fitted no pattern and the policy only warns of that. */
     public boolean isRejection(DeadLetter letter) {
         return letter.reason() != Reason.UNMATCHED_ROW || unmatchedPolicy() != Policies.Unmatched.WARN;
     }
@@ -162,7 +169,7 @@ public final class Pipeline {
         return framer;
     }
 
-    /** The same pipeline, refusing the records that are longer than this too. */
+    /** Returns a copy of this pipeline that also refuses records longer than {@code bytes}. */
     public Pipeline withRecordLimit(int bytes) {
         return bytes >= maxRecordBytes ? this : new Pipeline(definition, parsedColumns(), columns(), bytes);
     }
@@ -170,7 +177,8 @@ public final class Pipeline {
     /**
      * Writes an offset that became known after parsing into the batch's {@code meta.offset} columns.
      *
-     * @return false if one of them has a type other than int64 or may have been computed with, so that the message must be parsed again
+     * @return false if the message must be parsed again, because such a column is not int64 or an expression or script may have
+     *     used its value
      */
     public boolean fillOffset(ParsedBatch batch, long offset) {
         List<ColumnDefinition> columns = countedColumns();
@@ -196,7 +204,7 @@ public final class Pipeline {
         return definition;
     }
 
-    /** Of the rows that the sinks get. */
+    /** The schema of the rows that the sinks get. */
     public Schema schema() {
         return shownSchema;
     }
@@ -205,17 +213,17 @@ public final class Pipeline {
         return shown;
     }
 
-    /** Whether a column or a field that it reads has this name, in any letter case. */
+    /** Whether a column, or a field that the pipeline reads, has this name in any letter case. */
     public boolean mayRead(String name) {
         return parsed.schema().indexOf(name) >= 0 || parsed.fieldNames().anyMatch(name::equalsIgnoreCase);
     }
 
-    /** The columns before a script, if there is one. */
+    /** The columns that the parser fills. If the pipeline has a script, these are the script's input. */
     public List<ColumnDefinition> parsedColumns() {
         return parsed.columns();
     }
 
-    /** Those whose bad values a {@link Tally} counts, in its order. */
+    /** The columns whose bad values a {@link Tally} counts, in the order of its counters. */
     public List<ColumnDefinition> countedColumns() {
         return script == null
                 ? columns()
@@ -226,7 +234,7 @@ public final class Pipeline {
         return parser.patternCount();
     }
 
-    /** For each pattern, what runs it. */
+    /** Names the regex engine that runs each pattern. */
     public List<String> engines() {
         return parser.engines();
     }
@@ -241,12 +249,15 @@ public final class Pipeline {
         return Collections.unmodifiableSet(headersInUse);
     }
 
-    /** What compiling found that the user should hear of once. */
+    /** The warnings from compiling the pipeline, which the user should see once. */
     public List<String> warnings() {
         return Collections.unmodifiableList(warnings);
     }
 
-    /** The tools that the dialects follow skip no line. */
+    /**
+     * Whether a blank record is parsed instead of skipped. Under the Flume, Hive and Sqoop dialects it always is, because those
+     * tools do not skip blank lines.
+     */
     boolean takesBlank(int length) {
         return definition.conversion().dialect() != Conversion.Dialect.LOGMILL
                 || parser.readsBinary()

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordProcessor implements BatchHandler<RecordBatch> {
     private static final long BATCH_ROW_BYTES = 2L << 20;
 
-    /** With {@code match: all}, a record can give rows of many times its own size. */
+    /** Limits the rows of one record, because with {@code match: all} they can take many times the record's own size. */
     private static final long RECORD_ROW_BYTES = 16L << 20;
 
     private final Pipeline pipeline;
@@ -48,7 +48,7 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
         this.script = pipeline.openScript(tally, handler);
     }
 
-    /** Hands over what still waits for the script. */
+    /** Sends the rows that are still waiting through the script. */
     public void flush() throws IOException {
         if (script != null) {
             script.flush();
@@ -67,7 +67,7 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
             List<DeadLetter> deadLetters = new ArrayList<>();
             long byteLimit = filler.bytesWritten() + BATCH_ROW_BYTES;
             String header;
-            // Rows under different headers go into different batches, so that a batch has only one to remember.
+            // A new header line starts a new batch, because a batch remembers only one header for all of its rows.
             do {
                 header = process(rows, record++, deadLetters);
             } while (record < records.size()
@@ -82,7 +82,10 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
         return source.origin().isSameMessage(currentMessage);
     }
 
-    /** Returns the header that the record stood under, or that it is if it is the first. */
+    /**
+     * Processes one record, and returns the header line that applied to it. A record that is itself the first header returns that
+     * header.
+     */
     private @Nullable String process(RowBatch rows, int record, List<DeadLetter> deadLetters) throws IOException {
         RecordBatch records = rows.records();
         if (!isCurrentMessage(records.source(record))) {
@@ -176,7 +179,7 @@ public final class RecordProcessor implements BatchHandler<RecordBatch> {
         return null;
     }
 
-    /** With a script, the outcome is not known until that has run. */
+    /** Counts a record's outcome. With a script, counting is put off until the script has run, because only then is the outcome known. */
     private void count(Outcome outcome, RowBatch rows, int firstRow, int record) throws IOException {
         if (rows.size() == firstRow) {
             tally.count(Outcome.SKIPPED, 0);

@@ -7,7 +7,7 @@ import io.logmill.row.RecordBatch;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The current record as valid UTF-8. A record that already is that is not copied. */
+/** Holds the current record as valid UTF-8. A record that is already valid UTF-8 is not copied. */
 final class RecordText {
     private byte[] bytes = new byte[0];
     private int start;
@@ -62,7 +62,7 @@ final class RecordText {
         return end;
     }
 
-    /** A likely cause, outside the pattern, for the record not fitting; empty if there is none. */
+    /** Suggests a cause other than the pattern for why the record does not fit. The result is empty if there is no likely cause. */
     String hint() {
         if (!givesHints) {
             return "";

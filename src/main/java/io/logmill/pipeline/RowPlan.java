@@ -28,7 +28,7 @@ final class RowPlan {
     private final Supplier<RecordParser> recordParsers;
     private final List<String> warnings = new ArrayList<>();
 
-    /** {@code firstCounter} is the place of its first column among those whose bad values are counted. */
+    /** {@code firstCounter} is the index of this plan's first column among the columns whose bad values are counted. */
     RowPlan(PipelineDefinition definition, Parser parser, List<ColumnDefinition> columns, int firstCounter) {
         this.definition = definition;
         this.parser = parser;
@@ -46,7 +46,7 @@ final class RowPlan {
         this.recordParsers = parser.bind(fields);
     }
 
-    /** Returns the places of the column's fields; none if nothing feeds it and the policy allows that. */
+    /** Returns the indexes of the fields that the column reads. There are none if no field feeds the column and the policy allows that. */
     private int[] bind(ColumnDefinition column, int position) {
         List<FieldReference> wanted = column.fields().stream()
                 .map(name -> new FieldReference(
@@ -69,7 +69,7 @@ final class RowPlan {
 
     private static FieldReference.Use useOf(ColumnDefinition column) {
         return switch (column.column().type().kind()) {
-            // Each of several fields is one element.
+            // An array that is made from several fields takes one element from each.
             case ARRAY -> column.from().size() > 1 ? FieldReference.Use.SCALAR : FieldReference.Use.ARRAY;
             case MAP -> column.readsRest() ? FieldReference.Use.REST : FieldReference.Use.MAP;
             default -> FieldReference.Use.SCALAR;
@@ -133,7 +133,7 @@ final class RowPlan {
         return fieldsOfColumn[column];
     }
 
-    /** The places of all fields that columns read directly. */
+    /** The indexes of all fields that columns read directly. */
     int[] fieldsOfColumns() {
         return fieldsOfColumns;
     }

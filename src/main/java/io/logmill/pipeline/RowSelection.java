@@ -42,12 +42,12 @@ public final class RowSelection {
         IntStream.range(0, all.size())
                 .forEach(column -> places.put(all.column(column).name(), column));
         this.filter = condition == null ? null : compile(condition, pipeline, sink);
-        // A script's row may come of several records, so no single dead letter could bring it back.
+        // A script's row may come from several records, so no single dead letter could bring the row back.
         this.refusesOnFailure = pipeline.definition().policies().badColumnValue() == Policies.Action.REJECT
                 && pipeline.definition().transform() == null;
     }
 
-    /** Null if the sink takes everything. Throws {@link ConfigException} if its filter or its columns are wrong. */
+    /** Returns null if the sink takes all rows and columns. Throws {@link ConfigException} if the sink's filter or columns are wrong. */
     public static @Nullable RowSelection of(Pipeline pipeline, String sink) {
         SinkSelection selection = pipeline.definition().selections().get(sink);
         return selection == null ? null : new RowSelection(pipeline, sink, selection.filter());
@@ -107,7 +107,7 @@ public final class RowSelection {
         return end;
     }
 
-    /** Marks the rows of one record that pass, or returns its dead letter. */
+    /** Marks which rows of one record pass the filter, or returns a dead letter for that record. */
     private @Nullable DeadLetter judge(Expression condition, ParsedBatch batch, int from, int to, BitSet kept) {
         for (int row = from; row < to; row++) {
             try {

@@ -50,14 +50,14 @@ final class ScriptStage {
     ScriptStage(Script script, RowPlan output, Tally tally, BatchHandler<ParsedBatch> handler) {
         this.script = script;
         this.output = output;
-        // A row takes its identity from its batch, which must then be the same on a replay, however the messages are
-        // polled.
+        // A row's identity comes from its batch. If a sink uses that identity as its key, a replay must form the same
+        // batches however the messages are polled, so messages are not mixed.
         this.keepsMessagesApart = output.definition().sinks().stream().anyMatch(SinkDefinition::mayKeyByIdentity);
         this.tally = tally;
         this.handler = handler;
     }
 
-    /** Takes all of a batch's rows, which are those of one record. */
+    /** Takes all rows of the batch, which must come from a single record. */
     void take(RowBatch rows, int record, @Nullable String header, Outcome outcome) throws IOException {
         Waiting next = new Waiting(rows.records(), record, header, outcome);
         if (input.size() >= BATCH_BYTES
@@ -90,7 +90,8 @@ final class ScriptStage {
                 refuse(new DeadLetterCause(Reason.TRANSFORM_FAILED, hang, null));
             }
         } catch (Script.FailedException e) {
-            // The sender is waiting, and each further batch of its request might take as long.
+            // After a hang, the request's other batches skip the script. Each might hang too, and the sender is
+            // waiting.
             hang = e.hung() ? "the script was not run, because it hung on an earlier batch of the same request" : null;
             refuse(new DeadLetterCause(Reason.TRANSFORM_FAILED, String.valueOf(e.getMessage()), null));
         }
@@ -100,7 +101,7 @@ final class ScriptStage {
 
     private RecordBatch linesOf(byte[] printed) {
         Waiting first = waiting.get(0);
-        // Should a sink refuse one of these lines, a replay must not take it for a record.
+        // The script's lines are marked as fragments, so that a replay does not parse one that a sink has refused.
         RecordBatch.Source source =
                 new RecordBatch.Source(first.origin(), UTF_8, false, null, RecordBatch.Defect.FRAGMENT);
         RecordBatch lines = new RecordBatch(printed);

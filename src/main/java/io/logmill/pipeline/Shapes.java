@@ -9,7 +9,7 @@ public final class Shapes {
 
     private Shapes() {}
 
-    /** The shape of the text's beginning, where a log has its fields. */
+    /** Returns the shape of the start of the text, because that is where a log line has its fields. */
     public static String of(String text) {
         String shape = RUN.matcher(text.substring(0, Math.min(text.length(), 8 * TELLING_LENGTH)))
                 .replaceAll(run -> run.group(1) != null ? "9" : run.group(2) != null ? "a" : " ")

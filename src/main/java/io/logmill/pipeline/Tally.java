@@ -37,7 +37,7 @@ public final class Tally {
         this.badValues = new long[columns];
     }
 
-    @SuppressWarnings("EnumOrdinal") // An array, because this runs for every record.
+    @SuppressWarnings("EnumOrdinal") // The counts are in an array, because this runs for every record.
     void count(Outcome outcome, int rowsMade) {
         outcomes[outcome.ordinal()]++;
         rows += rowsMade;
@@ -89,7 +89,7 @@ public final class Tally {
         }
     }
 
-    /** A single message's first {@link #KEPT_HEADERS} changes of delimited header, by their records' index. */
+    /** The first {@link #KEPT_HEADERS} changes of the header line in a single message, by the index of their records. */
     public NavigableMap<Long, String> headerLines() {
         return Collections.unmodifiableNavigableMap(headerLines);
     }
@@ -130,7 +130,7 @@ public final class Tally {
         return filteredRows;
     }
 
-    /** Those of them for which it gave NULL rather than false. */
+    /** The dropped rows for which the filter gave NULL rather than false. */
     public long filteredForNull() {
         return filteredForNull;
     }
@@ -152,7 +152,7 @@ public final class Tally {
         return firstWarning;
     }
 
-    /** The last such value since this was last called. */
+    /** Returns the latest value that a {@code warn} policy let through since the previous call. */
     public @Nullable String takeLatestWarning() {
         String warning = latestWarning;
         latestWarning = null;

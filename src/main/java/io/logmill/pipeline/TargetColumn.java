@@ -26,14 +26,14 @@ final class TargetColumn {
     final String folderHeader;
     final @Nullable Formula formula;
     final int[] fields;
-    /** The one field that the column reads, or -1. */
+    /** The index of the column's field if it reads exactly one, or else -1. */
     final int onlyField;
-    /** Whether any text is the column's value as it stands. */
+    /** Whether the column takes any text unchanged, so that no conversion is needed. */
     final boolean isVerbatim;
 
     final boolean readsAbsentAsEmpty;
 
-    /** Null if the text has no escapes, or if it is a collection, whose elements are unescaped one by one. */
+    /** Resolves the column's escapes. It is null if there are none, and for a collection, whose elements are unescaped one by one. */
     final @Nullable Unescaper unescaper;
 
     final Column column;
@@ -41,7 +41,7 @@ final class TargetColumn {
     final ZoneId zone;
     final ValueConverter converter;
 
-    /** The same as {@link #converter} for an array or a map, and otherwise null. */
+    /** The {@link #converter} itself if the column is an array or a map, and otherwise null. */
     final @Nullable CollectionConverter collections;
 
     final byte[][] nullTokens;
@@ -103,7 +103,10 @@ final class TargetColumn {
         };
     }
 
-    /** Hive makes an element that does not fit NULL, and keeps the others. */
+    /**
+     * Returns the converter for a collection's elements. Under Hive's rules, an element that does not fit becomes NULL and the
+     * others are kept.
+     */
     private static ValueConverter ofElements(ValueConverter scalars, byte[][] nullTokens, Conversion conversion) {
         return (text, start, end, elements) -> {
             if (!isAnyOf(nullTokens, text, start, end)) {

@@ -38,7 +38,7 @@ public final class TestRunner {
         this.test = test;
     }
 
-    /** For each test that fails, its place and how the result differs, on several lines. */
+    /** Returns a report of several lines for each test that fails, with the test's location and how the result differs. */
     public static List<String> failures(Pipeline pipeline) {
         List<String> failures = new ArrayList<>();
         for (TestDefinition test : pipeline.definition().tests()) {
@@ -111,7 +111,7 @@ public final class TestRunner {
         });
     }
 
-    /** The order of a map's keys does not count. */
+    /** Compares two values, ignoring the order of a map's keys. */
     private static boolean isSame(Optional<String> actual, Optional<String> expected, DataType type) {
         try {
             return type.kind() == DataType.Kind.MAP

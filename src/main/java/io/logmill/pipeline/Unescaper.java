@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.logmill.config.ColumnDefinition;
 import java.util.HexFormat;
 
-/** Resolves the escapes that a web server has written. Any other stays as it was logged. */
+/** Resolves the escapes that a web server has written. An unknown escape stays as it was logged. */
 final class Unescaper {
     private static final String CONTROL_LETTERS = "bfnrt";
     private static final String CONTROLS = "\b\f\n\r\t";

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts a value and appends it to its column, or applies the policy for one that does not fit. */
 final class ValueWriter {
-    /** What an element and its key cost besides their bytes. */
+    /** The memory that an element and its key take besides their bytes. */
     private static final long ELEMENT_BYTES = 18;
 
     private final Policies policies;
@@ -91,7 +91,7 @@ final class ValueWriter {
         return endCollection(target, rows, record, problem, "the value");
     }
 
-    /** No policy applies to a collection that is too large, so that its record is kept whole. */
+    /** Ends an array or a map. One that is too large always gives a dead letter, whatever the policy, so that its record is kept whole. */
     private @Nullable DeadLetterCause endCollection(
             TargetColumn target, RowBatch rows, int record, @Nullable String problem, String subject) {
         if (problem == null) {

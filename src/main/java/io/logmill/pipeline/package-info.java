@@ -1,4 +1,4 @@
-/** Bytes in, rows and dead letters out, under a pipeline's policies. */
+/** Turns bytes into rows and dead letters, under a pipeline's policies. */
 @NullMarked
 package io.logmill.pipeline;
 

@@ -1,8 +1,8 @@
 package io.logmill.regex;
 
 /**
- * Finds the places where {@code java.util.regex} can report what a group captured in an attempt that failed. Such
- * results depend on every step that the JDK takes, so those patterns stay with it.
+ * Finds the places where {@code java.util.regex} can report what a group captured in an attempt that failed. Such results depend
+ * on every step that the JDK takes, so those patterns are left to the JDK.
  */
 final class CaptureRules {
     private CaptureRules() {}

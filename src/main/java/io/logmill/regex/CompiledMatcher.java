@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.logmill.api.RecordParser.Result;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a pattern's generated code, and hands the text to a {@link MemoMachine} if that goes back too often. */
+/** Runs a pattern's generated code, and hands the text to a {@link MemoMachine} if the code backtracks too often. */
 final class CompiledMatcher implements ByteMatcher {
     private static final long BASE_WORK = 10_000;
     private static final long WORK_PER_BYTE = 200;

@@ -4,7 +4,7 @@ import java.util.BitSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** What may come next in the text: ASCII characters, "anything beyond ASCII", and the end. It is immutable. */
+/** The set of what may come next in the text: ASCII characters, "anything beyond ASCII", and the end. It is immutable. */
 record Firsts(BitSet bits) {
     /** Where a table has the entry for the end of the text, after those for the 256 bytes. */
     static final int END = 256;

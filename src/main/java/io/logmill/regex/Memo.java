@@ -3,7 +3,7 @@ package io.logmill.regex;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A small number for each row and position, in pages that are made as they are needed. */
+/** A table that holds a small number for each row and position. Its pages are allocated when they are first needed. */
 final class Memo {
     private static final int PAGE_BITS = 8;
     private static final int MAX_PAGES = 48 * 1024;

@@ -3,10 +3,10 @@ package io.logmill.regex;
 import java.util.Arrays;
 
 /**
- * Interprets a plan and remembers at which choices and positions it has failed, so that it tries none twice and its
- * time is linear in the text. It takes over when the generated code has gone back too often.
+ * Interprets a plan and remembers the choices and positions at which it has failed. It tries none of them twice, so its time is
+ * linear in the text. It takes over when the generated code has backtracked too often.
  *
- * <p>A failure is remembered with the number of cuts that came on the way to it, which meeting it again repeats.
+ * <p>Each failure is stored with the number of cuts on the way to it, and those cuts are repeated when the failure is met again.
  */
 final class MemoMachine extends Machine {
     /** On the stack, a choice that is being tried is this minus its row, then its position and its cuts so far. */

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.jspecify.annotations.Nullable;
 
-/** UTF-8 bytes seen as characters, of which only so many may be read. */
+/** Shows UTF-8 bytes as characters, and limits how many reads are allowed. */
 final class MeteredText implements CharSequence {
     private static final long BASE_STEPS = 50_000;
     private static final long STEPS_PER_BYTE = 500;

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A program for one kind of match, with what can come next at each step, which shows the choices that are none. */
+/** A program for one kind of match, with what can come next at each step. That shows which choices need no backtracking. */
 final class Plan {
     private final Program program;
     private final boolean whole;

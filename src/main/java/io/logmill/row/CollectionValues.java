@@ -37,7 +37,7 @@ final class CollectionValues {
         return entries;
     }
 
-    /** Plug-ins see this package without any library, so it writes its JSON itself. */
+    /** Writes a collection as JSON. No JSON library is used, because plug-ins get this package without dependencies. */
     static String toJson(ColumnVector vector, int row) {
         boolean isMap = vector.type().kind() == DataType.Kind.MAP;
         ColumnVector elements = vector.elements();

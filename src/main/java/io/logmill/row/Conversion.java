@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * The rules by which text becomes values.
  *
  * @param delimited whether the text comes from a delimited parser, for which Hive has other rules than for a regex
- * @param charset what Flume encodes a binary column in
+ * @param charset the charset in which the Flume dialect encodes a binary column
  */
 public record Conversion(Dialect dialect, boolean delimited, Binary binary, Charset charset) {
-    /** Whose rules apply. */
+    /** The tool whose conversion rules apply. */
     public enum Dialect {
         LOGMILL,
         FLUME,
@@ -31,17 +31,17 @@ public record Conversion(Dialect dialect, boolean delimited, Binary binary, Char
         HEX
     }
 
-    /** For values as the text formats write them. */
+    /** Returns the rules for reading back values that the text file formats have written. */
     public static Conversion ofStored(Binary binary) {
         return new Conversion(Dialect.LOGMILL, true, binary, UTF_8);
     }
 
-    /** For a value as the text formats write it, with times in ISO 8601. */
+    /** Returns a converter for values that the text file formats have written, with times in ISO 8601. */
     public static ValueConverter storedConverter(Binary binary, DataType type) {
         return ofStored(binary).converter(type, TimeFormat.ISO_IN_UTC, () -> 0);
     }
 
-    /** A column with a time format of its own is read by that, whatever the dialect. */
+    /** Returns the converter for a column. If the column has its own time format, that format overrides the dialect. */
     public ValueConverter converter(DataType type, TimeFormat time, LongSupplier receivedMicros) {
         ValueConverter own = ValueConverter.forType(type, time, receivedMicros);
         if (type.kind() == DataType.Kind.BINARY) {
@@ -55,7 +55,10 @@ public record Conversion(Dialect dialect, boolean delimited, Binary binary, Char
                 : new DialectConverter(this, time.zone(), own);
     }
 
-    /** Flume and Hive give a group that took no part to Java's parsers, and so it reads as empty text does. */
+    /**
+     * Whether a regex group that took no part in the match is read as empty text. Flume and Hive pass such a group to Java's
+     * parsers, which treat it like empty text.
+     */
     public boolean readsAbsentAsEmpty(DataType type) {
         boolean isBool = type.kind() == DataType.Kind.BOOL;
         return !delimited

@@ -38,7 +38,7 @@ public record DataType(
         DATE,
         TIMESTAMP,
         ARRAY,
-        /** Its keys are strings. */
+        /** A map whose keys are strings. */
         MAP
     }
 
@@ -66,9 +66,9 @@ public record DataType(
     }
 
     /**
-     * Reads our name for a type, or Hive's, in any letter case.
+     * Reads Logmill's name for a type, or Hive's, in any letter case.
      *
-     * @throws IllegalArgumentException with the remedy as its message
+     * @throws IllegalArgumentException with a message that says what to do
      */
     public static DataType parse(String text) {
         String spelling = text.strip().toLowerCase(Locale.ROOT);
@@ -144,12 +144,15 @@ public record DataType(
         return element != null;
     }
 
-    /** The type of a collection's elements, or else this type. */
+    /** Returns the element type of a collection, or this type if it is not a collection. */
     public DataType scalar() {
         return element == null ? this : element;
     }
 
-    /** A collection like this one with other elements, or else the other type itself. */
+    /**
+     * Returns a collection of this kind with elements of type {@code other}. If this type is not a collection, it returns
+     * {@code other}.
+     */
     public DataType withScalar(DataType other) {
         return element == null ? other : new DataType(kind, 0, 0, other);
     }

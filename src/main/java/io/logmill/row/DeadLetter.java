@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record that gave no rows, with the reason and all that is needed to try it again.
  *
- * @param charset of {@code raw}
- * @param headerLine the delimited header under which the record stood
+ * @param charset the charset of {@code raw}
+ * @param headerLine the header line of delimited text that applied to the record
  * @param fragment whether {@code raw} is only a piece of the record, so that it must never be parsed
  */
 public record DeadLetter(

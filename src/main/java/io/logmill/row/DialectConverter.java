@@ -75,7 +75,7 @@ final class DialectConverter implements ValueConverter {
         if (text.length() > MAX_LENGTH && type.kind() != DataType.Kind.BOOL) {
             throw new NumberFormatException();
         }
-        // Only where Hive leaves a number to Java's parsers does it take the digits of other scripts.
+        // Hive accepts the digits of other scripts only where it passes a number to Java's parsers.
         boolean wantsAscii = (isHiveText() && type.integerBits() > 0)
                 || (dialect == Conversion.Dialect.HIVE && type.kind() == DataType.Kind.DECIMAL);
         if (wantsAscii && text.chars().anyMatch(unit -> unit > 0x7F)) {

@@ -7,7 +7,7 @@ import java.time.ZoneOffset;
 
 /** A count of units since 1970, with an optional fraction. */
 final class EpochLayout extends TimeLayout {
-    /** The year 10000. A later time is a count in a finer unit, and leaves the text to the next layout. */
+    /** The start of the year 10000. A later time must be a count in a finer unit, so its text is left to the next layout. */
     private static final long END_IN_MICROS = 253_402_300_800L * Micros.PER_SECOND;
 
     private final String name;

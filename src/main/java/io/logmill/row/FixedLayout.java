@@ -34,10 +34,10 @@ final class FixedLayout {
 
     private final Part[] parts;
 
-    /** The literal text, with 0 wherever a part stands. */
+    /** The pattern's literal text, with a 0 byte wherever a part of the time stands. */
     private final byte[] frame;
 
-    /** Each name's three letters in lower case, as one number. */
+    /** The three letters of each month's name, in lower case and packed into one number. */
     private final int[] monthNames;
 
     private FixedLayout(List<Part> parts, String frame, int[] monthNames) {
@@ -46,7 +46,7 @@ final class FixedLayout {
         this.monthNames = monthNames;
     }
 
-    /** Null if the pattern has any other part. */
+    /** Returns null if the pattern has a part that this class cannot read. */
     static @Nullable FixedLayout of(String pattern, Locale locale) {
         List<Part> parts = new ArrayList<>();
         StringBuilder frame = new StringBuilder();
@@ -65,7 +65,7 @@ final class FixedLayout {
             parts.add(part);
             frame.append("\0".repeat(part.width()));
         }
-        // Only the formatter checks that a field which stands twice says the same both times.
+        // A pattern that repeats a field is left to the formatter, which checks that both values agree.
         if (parts.stream().map(part -> fieldOf(part.kind())).distinct().count() < parts.size()) {
             return null;
         }
@@ -96,7 +96,7 @@ final class FixedLayout {
         };
     }
 
-    /** False says only that the text is not the usual spelling. */
+    /** Returns false if the text is not in the usual spelling. The text may still be a valid time. */
     boolean read(byte[] text, int start, int end, WrittenTime time) {
         if (end - start != frame.length) {
             return false;

@@ -17,8 +17,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A pattern's second attempt, for spellings that can mean only one thing: a day or hour padded in another way, any
- * number of fraction digits after a point or a comma, and another form of the month's name.
+ * Gives a time pattern a second attempt at text that it did not read. The attempt accepts variations that are unambiguous: a day
+ * or hour padded in another way, any number of fraction digits after a point or a comma, and another form of the month's name.
  */
 final class LooseSpelling {
     private static final Pattern OUTSIDE_QUOTES = Pattern.compile("(?:'[^']*')+|([^']+)");
@@ -32,7 +32,7 @@ final class LooseSpelling {
     private final DateTimeFormatterBuilder pattern = new DateTimeFormatterBuilder().parseCaseInsensitive();
     private final Locale locale;
 
-    /** From each spelling of a month to the pattern's own. */
+    /** Maps each spelling of a month to the spelling that the pattern expects. */
     private final Map<String, String> months = new HashMap<>();
 
     LooseSpelling(String strict, Locale locale) {
@@ -91,7 +91,7 @@ final class LooseSpelling {
         return pattern;
     }
 
-    /** The text as {@link #pattern} wants it. */
+    /** Rewrites the text in the spelling that {@link #pattern} expects. */
     String respell(String text) {
         String plain =
                 COMMA_FRACTION.matcher(SPACES.matcher(text).replaceAll(" ")).replaceAll(".");

@@ -17,11 +17,11 @@ public record Message(
     public enum Format {
         /** Text that the pipeline's framing cuts into records. */
         TEXT,
-        /** Strings or envelopes, in arrays or one after another. If it is malformed, none of it is read. */
+        /** JSON strings or envelopes, in arrays or one after another. If any of the message is malformed, none of it is read. */
         JSON,
-        /** The same on each line. A malformed line becomes a dead letter. */
+        /** Like {@code JSON}, but each line is read on its own. A malformed line becomes a dead letter. */
         JSON_LINES,
-        /** The same as a Kafka value. From where it is malformed, it becomes a dead letter. */
+        /** Like {@code JSON}, but for a Kafka value. If it is malformed, the rest from that point on becomes a dead letter. */
         JSON_VALUE,
         /** An envelope that became a dead letter. */
         ENVELOPE,
@@ -30,18 +30,21 @@ public record Message(
         OTLP_JSON,
         /** Exactly one record. */
         RECORD,
-        /** Records, each after its length as four bytes. */
+        /** Several records, each preceded by its length in four bytes. */
         RECORDS,
         /** A piece of one record, which can only become a dead letter. */
         FRAGMENT,
         /** Lines with their headers, which a protocol's decoder has packed. */
         PACKED,
-        /** The same from a syslog listener. Its lines are counted when they are read back, since nobody waits for a reply. */
+        /**
+         * Like {@code PACKED}, but from a syslog listener. No sender waits for a reply, so the lines are counted when they are
+         * read back.
+         */
         SYSLOG,
-        /** Packed records that were framed before. */
+        /** Like {@code PACKED}, but the items are records that have already been framed. */
         PACKED_RECORDS;
 
-        /** False if it holds records that were framed before. */
+        /** Whether the message still needs framing. It does not if it holds records that have already been framed. */
         public boolean holdsLines() {
             return this != RECORD && this != RECORDS && this != FRAGMENT && this != ENVELOPE && this != PACKED_RECORDS;
         }
@@ -50,7 +53,7 @@ public record Message(
     /**
      * Where the payload stood in a larger message.
      *
-     * @param headerLine the delimited header that came before it
+     * @param headerLine the header line of delimited text that came before the payload
      * @param decoded whether that message was decoded as a whole, which left U+FFFD wherever it was invalid
      */
     public record Part(

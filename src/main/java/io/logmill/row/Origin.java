@@ -5,10 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a request or Kafka message came from and when: the metadata that all of its records share. */
 public final class Origin {
-    /** Before the name of a loaded file's {@code name=value} folder, it makes the header that stands in for a missing field. */
+    /**
+     * The prefix of the headers that carry the partition values of a loaded file. For example, the folder {@code dt=2025-05-06}
+     * gives the header {@code /dt}. If a record lacks the field for the column {@code dt}, the column takes that header's value.
+     */
     public static final String FOLDER = "/";
 
-    /** The header that holds the sender's address. A name that begins with a colon is ours, and no sender can set it. */
+    /** The header that holds the sender's address. Names that begin with a colon are reserved for Logmill, so no sender can set them. */
     public static final String PEER = ":peer";
 
     /** The header that holds a Kafka message's topic. */
@@ -17,7 +20,7 @@ public final class Origin {
     /** The header by which a protocol tells apart the files or containers of one sender. */
     public static final String WRITER = ":writer";
 
-    /** The header that marks a record whose container's wrapper is off, so that a replay does not look for it again. */
+    /** The header that marks a record whose container wrapper has been removed, so that a replay does not try to remove it again. */
     public static final String UNWRAPPED = ":unwrapped";
 
     /** The most that one header, or one field of an envelope, may hold. */
@@ -29,7 +32,7 @@ public final class Origin {
     private final Map<String, String> headers;
     private final Place place;
 
-    /** Shared by all origins of one message. */
+    /** The message's place in its stream, which all origins of that message share. */
     private static final class Place {
         long offset;
     }
@@ -53,7 +56,7 @@ public final class Origin {
         return !name.startsWith(":");
     }
 
-    /** The origin of a record of this message whose envelope brings its own headers. */
+    /** Returns the origin for one record of this message, whose envelope has headers of its own. */
     public Origin withHeaders(Map<String, String> own) {
         return new Origin(stream, place, receivedMicros, key, own);
     }
@@ -70,7 +73,7 @@ public final class Origin {
         return place.offset;
     }
 
-    /** A request is parsed before it is stored, so the spool names its offset late, though before any sink sees it. */
+    /** Sets the offset once the spool has stored the request. That happens after parsing, but before any sink sees the request. */
     public void assignOffset(long assigned) {
         place.offset = assigned;
     }

@@ -63,7 +63,7 @@ final class PatternLayout extends TimeLayout {
         return pattern.parseDefaulting(ChronoField.ERA, 1).toFormatter(locale).withResolverStyle(ResolverStyle.STRICT);
     }
 
-    /** Such patterns parse without complaint and then drop part of the time. */
+    /** Refuses a pattern that would parse without an error but lose part of the time. */
     private void requireWholeTime(TemporalAccessor parsed) {
         boolean hasDate = hasYear
                 ? parsed.query(TemporalQueries.localDate()) != null
@@ -90,8 +90,8 @@ final class PatternLayout extends TimeLayout {
 
     private boolean read(DateTimeFormatter reader, String written, ZoneId columnZone, WrittenTime time) {
         try {
-            // Unlike parse, this throws nothing for text in another layout, which a list of formats meets on every
-            // line.
+            // Unlike parse, this call does not throw for text in another layout. With a list of formats, such text can
+            // come on every line.
             ParsePosition position = new ParsePosition(0);
             TemporalAccessor parsed = (TemporalAccessor) reader.toFormat().parseObject(written, position);
             if (parsed == null || position.getIndex() < written.length()) {
@@ -100,7 +100,7 @@ final class PatternLayout extends TimeLayout {
                     time.hint = hintAt(stop, written);
                     return false;
                 }
-                // The fields were read and make no time. This says why.
+                // The fields were read but do not form a valid time. Parsing again throws an exception that says why.
                 parsed = reader.parse(written);
             }
             LocalDateTime local = (hasYear

@@ -18,8 +18,8 @@ import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Read-only bytes, in memory or in a range of a file, so that a large request or record never has to fit the heap.
- * One that lies in a file can be read only while its owner keeps the file open.
+ * Read-only bytes, in memory or in a range of a file, so that a large request or record never has to fit the heap. A payload that
+ * lies in a file can be read only while its owner keeps the file open.
  */
 public final class Payload {
     public static final Payload EMPTY = of(new byte[0]);
@@ -55,7 +55,7 @@ public final class Payload {
         return new Payload(EMPTY.array, file::read, start, size);
     }
 
-    /** A whole file, for one thread. */
+    /** Returns a payload over a whole file. Only one thread may use it. */
     public static Payload of(SeekableByteChannel file) throws IOException {
         return new Payload(
                 EMPTY.array, (target, position) -> file.position(position).read(target), 0, file.size());
@@ -86,7 +86,7 @@ public final class Payload {
         }
     }
 
-    /** The same bytes, in memory if they are few. */
+    /** Returns the same bytes, loaded into memory if they are few enough. */
     public Payload loaded() throws IOException {
         return file != null && size <= 4 * SCAN_BYTES ? of(toArray()) : this;
     }

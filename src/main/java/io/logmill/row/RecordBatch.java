@@ -17,7 +17,7 @@ public final class RecordBatch {
     /**
      * What neighbouring records of one message share.
      *
-     * @param charset of the records' bytes
+     * @param charset the charset of the records' bytes
      * @param decoded whether the message was decoded as a whole, which left U+FFFD wherever it was invalid
      * @param defect what keeps the bytes from being parsed, or null
      */
@@ -32,9 +32,9 @@ public final class RecordBatch {
         }
     }
 
-    /** Why bytes are not a record. They can only become a dead letter, or a skip. */
+    /** The reason why some bytes are not a valid record. Such bytes are never parsed: they become a dead letter or are skipped. */
     public record Defect(Reason reason, String message) {
-        /** A tombstone or an empty request, which is skipped even where an empty line is a row. */
+        /** Marks a Kafka tombstone or an empty request. It is skipped even by a pipeline that turns empty lines into rows. */
         public static final Defect NO_DATA = new Defect(Reason.UNMATCHED_ROW, "the message is empty");
 
         public static final Defect FRAGMENT = new Defect(
@@ -70,7 +70,7 @@ public final class RecordBatch {
         oversized = bytes;
     }
 
-    /** The records from one up to another, on the same bytes. */
+    /** Returns the records from {@code from} up to but not including {@code to}, without copying their bytes. */
     public RecordBatch slice(int from, int to) {
         if (from == 0 && to == size) {
             return this;
@@ -108,7 +108,7 @@ public final class RecordBatch {
         return numbers[2 * record];
     }
 
-    /** The line of its message on which the record begins, from 1. */
+    /** The number of the line in the message on which the record begins, counted from 1. */
     public long line(int record) {
         return numbers[2 * record + 1];
     }
@@ -129,7 +129,7 @@ public final class RecordBatch {
         return data.length + 28L * sources.length + headerBytes;
     }
 
-    /** Accounts for headers that came from envelopes, and returns the total. */
+    /** Adds the size of headers that came from envelopes, and returns the batch's total. */
     public long addHeaderBytes(long bytes) {
         headerBytes += bytes;
         return headerBytes;

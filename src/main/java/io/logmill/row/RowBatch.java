@@ -17,7 +17,7 @@ public final class RowBatch {
     private int[] recordOfRow;
     private int[] matchOfRow;
     private int size;
-    /** Only keeps the compiler from dropping the reads. */
+    /** Holds the result of {@code prefetch}, only so that the compiler cannot drop its reads. */
     @SuppressWarnings("UnusedVariable")
     private int prefetched;
 
@@ -39,17 +39,17 @@ public final class RowBatch {
         this.size = rows.size;
     }
 
-    /** A view for reading that has further columns after this batch's own, with a value for each row. */
+    /** Returns a read-only view with further columns after this batch's own. Each added vector must have a value for every row. */
     public RowBatch withColumns(Schema wider, List<ColumnVector> more) {
         return new RowBatch(this, wider, Stream.concat(Stream.of(vectors), more.stream()));
     }
 
-    /** A view for reading that has only the columns at these places. */
+    /** Returns a read-only view with only the columns at these positions. */
     public RowBatch withOnlyColumns(Schema narrower, int[] columns) {
         return new RowBatch(this, narrower, IntStream.of(columns).mapToObj(this::vector));
     }
 
-    /** A view for reading that has only these rows, which are in ascending order. */
+    /** Returns a read-only view with only these rows, which must be in ascending order. */
     public RowBatch withOnlyRows(int[] rows) {
         RowBatch some = new RowBatch(this, schema, Stream.of(vectors).map(vector -> vector.select(rows)));
         some.recordOfRow = IntStream.of(rows).map(this::record).toArray();
@@ -76,7 +76,10 @@ public final class RowBatch {
         }
     }
 
-    /** Reads through the text of some neighbouring rows, which brings it into the cache far sooner than column by column. */
+    /**
+     * Loads the text of some neighbouring rows into the processor's cache. One pass in order is much faster than loading it
+     * column by column.
+     */
     public void prefetch(int[] rows, int from, int to) {
         if (from < to && records.size() > 0 && rows[to - 1] - rows[from] < 2 * (to - from)) {
             byte[] text = records.data();

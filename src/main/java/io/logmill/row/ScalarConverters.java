@@ -7,9 +7,9 @@ import java.math.RoundingMode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link ValueConverter}s of every type but the times. None of them cuts, rounds or wraps a value to fit. */
+/** The {@link ValueConverter}s of every type except dates and timestamps. None of them cuts, rounds or wraps a value to fit. */
 final class ScalarConverters {
-    /** Long enough for any double written out in full; it keeps a huge field from costing quadratic time. */
+    /** The limit is long enough for any double written out in full, and keeps a huge field from costing quadratic time. */
     private static final int MAX_NUMBER_LENGTH = 1_100;
 
     private static final Pattern NUMBER = Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d{1,9})?");
@@ -46,7 +46,7 @@ final class ScalarConverters {
     static @Nullable String appendInteger(byte[] text, int start, int end, ColumnVector target) {
         boolean negative = text[start] == '-';
         int first = negative || text[start] == '+' ? start + 1 : start;
-        // Summed below zero, where the range reaches one further.
+        // The value is built as a negative number, because Long.MIN_VALUE has no positive counterpart.
         long value = 0;
         boolean overflow = false;
         for (int at = first; at < end; at++) {
@@ -114,7 +114,10 @@ final class ScalarConverters {
         return null;
     }
 
-    /** Java's own parsers would also take hexadecimal and suffixes, so that "5d" became 5. */
+    /**
+     * Returns the text if it is a plain number, or else null. Java's parsers also accept hexadecimal and suffixes, and would read
+     * "5d" as 5.
+     */
     private static @Nullable String asNumber(byte[] text, int start, int end) {
         if (end - start > MAX_NUMBER_LENGTH) {
             return null;

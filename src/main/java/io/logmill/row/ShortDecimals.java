@@ -16,7 +16,10 @@ final class ShortDecimals {
 
     private ShortDecimals() {}
 
-    /** Dividing one exact number by another rounds once, and so gives what the JDK's parser gives. */
+    /**
+     * Appends a float or a double. Dividing one exact number by another rounds only once, so the result equals that of the JDK's
+     * parser.
+     */
     static boolean appendFloating(byte[] text, int start, int end, ColumnVector target) {
         long digits = digitsOf(text, start, end);
         boolean single = target.type().kind() == DataType.Kind.FLOAT;

@@ -27,12 +27,12 @@ public final class SpillBuffer extends OutputStream {
         this(new byte[512], () -> {});
     }
 
-    /** Works in a borrowed array, and says when it has finished with it. It must be closed only once. */
+    /** Uses a borrowed array, and runs {@code onClose} when the array is free again. The buffer must be closed only once. */
     public SpillBuffer(byte[] memory, Runnable onClose) {
         this(memory, Math.max(memory.length, MEMORY_BYTES), onClose);
     }
 
-    /** The same, for an array that may grow to {@code memoryLimit} bytes and no further. */
+    /** Starts with the given array, which may grow to at most {@code memoryLimit} bytes. Closing the buffer runs {@code onClose}. */
     public SpillBuffer(byte[] memory, int memoryLimit, Runnable onClose) {
         this.memory = memory;
         this.memoryLimit = memoryLimit;

@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 public final class Strftime {
     private static final Pattern PART = Pattern.compile("%([-:.]?\\d?.)|[^%]+|%");
 
-    /** A DateTimeFormatter pattern that has a percent sign repeats its letters after it, or quotes it. */
+    /**
+     * Recognises a strftime format. A DateTimeFormatter pattern can hold a percent sign too, but then the sign is quoted or
+     * followed by a repeated letter.
+     */
     private static final Pattern LOOKS_LIKE = Pattern.compile("(?s)(?!.*%([yMdHms])\\1|.*'%').*%[-:.]?\\d?[A-Za-z+].*");
 
     private Strftime() {}
@@ -16,9 +19,9 @@ public final class Strftime {
     }
 
     /**
-     * The same as a {@link java.time.format.DateTimeFormatter} pattern.
+     * Translates a strftime format into a {@link java.time.format.DateTimeFormatter} pattern.
      *
-     * @throws IllegalArgumentException if it has a conversion that is not supported
+     * @throws IllegalArgumentException if the format has a conversion that is not supported
      */
     public static String toPattern(String format) {
         StringBuilder pattern = new StringBuilder();
@@ -29,7 +32,7 @@ public final class Strftime {
         return pattern.toString();
     }
 
-    /** Shippers write %z for any of Z, +02:00 and +0200. */
+    /** Translates a format so that %z accepts Z, +02:00 and +0200, because shippers use %z for all three. */
     static String toLenientPattern(String format) {
         return toPattern(format).replaceFirst("(Z|XXX)(?=[^']*('[^']*'[^']*)*$)", "[XXX][XX]");
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class TimeConverter implements ValueConverter {
     private static final int MAX_LENGTH = 128;
 
-    /** How far past its receive time a line without a year may lie, for clocks and zones that are off. */
+    /** How far a time without a year may lie after its receive time. The margin allows for wrong clocks and zones. */
     private static final int DAYS_AHEAD = 31;
 
     private final TimeFormat format;
@@ -87,7 +87,10 @@ final class TimeConverter implements ValueConverter {
         return localMicros - offset.getTotalSeconds() * Micros.PER_SECOND;
     }
 
-    /** A time in the gap was written by a clock that had not yet been put forward. */
+    /**
+     * Returns the offset of a local time. A time that the start of summer time skips gets the old offset, because its clock had
+     * not yet been put forward.
+     */
     private ZoneOffset offsetIn(ZoneRules rules, long localMicros) {
         LocalDateTime local =
                 LocalDateTime.ofEpochSecond(Math.floorDiv(localMicros, Micros.PER_SECOND), 0, ZoneOffset.UTC);

@@ -8,8 +8,8 @@ import java.util.Locale;
 /**
  * How a date or timestamp column reads its text.
  *
- * @param layouts tried in order
- * @param zone for text that names none
+ * @param layouts the layouts to try, in order
+ * @param zone the zone for text that names none
  */
 public record TimeFormat(List<TimeLayout> layouts, ZoneId zone, Overlap overlap) {
     public static final TimeFormat ISO_IN_UTC =
@@ -21,7 +21,7 @@ public record TimeFormat(List<TimeLayout> layouts, ZoneId zone, Overlap overlap)
         LATER
     }
 
-    /** Whether it reads anything but ISO 8601. */
+    /** Whether the format has any layout other than ISO 8601. */
     public boolean hasOwnLayouts() {
         return !layouts.equals(ISO_IN_UTC.layouts());
     }

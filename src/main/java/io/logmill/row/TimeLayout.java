@@ -17,7 +17,7 @@ public abstract class TimeLayout {
         return toString();
     }
 
-    /** The same layout with another language's names. */
+    /** Returns the same layout with the month and day names of another language. */
     public TimeLayout in(Locale locale) {
         return this;
     }
@@ -25,7 +25,7 @@ public abstract class TimeLayout {
     /**
      * The layout with this keyword, {@link DateTimeFormatter} pattern or strftime format.
      *
-     * @throws IllegalArgumentException with the remedy as its message
+     * @throws IllegalArgumentException with a message that says what to do
      */
     public static TimeLayout named(String name, Locale locale) {
         return switch (name.toLowerCase(Locale.ROOT).replace('_', '-')) {
@@ -38,7 +38,7 @@ public abstract class TimeLayout {
         };
     }
 
-    /** The number that exactly so many digits spell, or -1. */
+    /** Reads exactly {@code count} digits as a number, or returns -1 if they are not all digits. */
     static int digits(byte[] text, int start, int count) {
         int value = 0;
         for (int at = start; at < start + count; at++) {
@@ -54,7 +54,7 @@ public abstract class TimeLayout {
         return value >= '0' && value <= '9';
     }
 
-    /** The microseconds in the digits of a second's fraction, or -1. */
+    /** Reads the digits of a second's fraction as microseconds, or returns -1. */
     static int fraction(byte[] text, int start, int end) {
         int micros = 0;
         for (int at = start, weight = 100_000; at < end; at++, weight /= 10) {

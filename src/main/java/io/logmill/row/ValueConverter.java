@@ -3,7 +3,7 @@ package io.logmill.row;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns UTF-8 text into a column's value. An instance may keep state, so it serves one thread. */
+/** Turns UTF-8 text into a column's value. An instance may keep state, so only one thread may use it. */
 public interface ValueConverter {
     /**
      * Appends the value, or appends nothing and says why.

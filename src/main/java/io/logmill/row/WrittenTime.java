@@ -16,11 +16,11 @@ final class WrittenTime {
     int day;
     long microOfDay;
 
-    /** Null if the text names none. */
+    /** The time's zone, or null if the text names none. */
     @Nullable
     ZoneId zone;
 
-    /** What is wrong with a text that nearly fits, as the end of a message; empty if that is not known. */
+    /** Says what is wrong with a text that nearly fits, for the end of an error message. It is empty if the cause is not known. */
     String hint = "";
 
     void set(LocalDateTime local, @Nullable ZoneId named) {

@@ -12,7 +12,10 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads zone abbreviations. The JDK maps each to some region and applies its summer time, so BST becomes Bougainville. */
+/**
+ * Reads zone abbreviations. The JDK's reading cannot be trusted: it maps each to some region and applies that region's summer
+ * time, so BST becomes Bougainville.
+ */
 final class ZoneNames {
     private static final Pattern WORD = Pattern.compile("\\p{Alpha}+");
     private static final Map<String, Integer> HOURS = Map.ofEntries(

@@ -42,7 +42,10 @@ public final class PipelineEditor {
 
     /** A file's text with its secrets hidden. */
     public record Shown(Path path, String text) {
-        /** It is made of the shown text, so that nobody can test guesses of a secret against it. */
+        /**
+         * Identifies this version of the file. It is computed from the text with secrets hidden, so that nobody can use it to
+         * test guesses of a secret.
+         */
         public String version() {
             return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 32);
         }
@@ -91,9 +94,9 @@ public final class PipelineEditor {
     }
 
     /**
-     * Throws {@link ConfigException} if the edited file is wrong.
+     * Checks an edit, and throws {@link ConfigException} if the edited file is wrong.
      *
-     * @param versions those that the edit may replace, or none for a new pipeline
+     * @param versions the versions of the file that the edit may replace; empty for a new pipeline
      */
     public Checked check(String name, String edited, List<String> versions) throws IOException {
         if (!PipelineLoader.isValidName(name)) {
@@ -104,7 +107,7 @@ public final class PipelineEditor {
         requireVersion(name, stored, versions);
         Path path = stored == null ? pipelines.files().folder().resolve(name + ".yaml") : stored.path();
         FileEdit edit = new FileEdit(path, stored == null ? null : stored.text(), edited);
-        // Loading reads files and tests run scripts, so this must come first.
+        // Loading reads files and tests run scripts, so a forbidden edit must be refused before either.
         Optional<String> objection = edit.objection();
         if (objection.isPresent()) {
             throw new RefusedException(
@@ -117,7 +120,7 @@ public final class PipelineEditor {
                         .map(host -> host.reloader().current())
                         .orElse(null),
                 resources);
-        // A sink checks its keys against the columns when it is made. It opens nothing yet.
+        // Making a sink checks its keys against the columns, without opening anything.
         Sinks.create(pipeline, resources.forSinks()).forEach(Sink::close);
         return new Checked(path, stored, edit, pipeline, !maySave ? savingIsOff() : FileReplacement.findObstacle(path));
     }
@@ -143,7 +146,7 @@ public final class PipelineEditor {
         return "Saving is off. The setting logmill.console.save turns it on, and is true by default only on loopback.";
     }
 
-    /** Checks and writes the file, and returns once it runs. {@code caller} is named in the log. */
+    /** Checks and writes the file, and returns once the new version runs. {@code caller} is named in the log. */
     public synchronized Shown save(String name, String edited, List<String> versions, String caller)
             throws IOException, InterruptedException {
         if (!maySave) {

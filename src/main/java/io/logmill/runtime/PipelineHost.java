@@ -118,7 +118,7 @@ public final class PipelineHost implements Intake {
         maintenance.wake();
     }
 
-    /** Applies the file in the background, if it is a new one. */
+    /** Applies the file in the background, if it has changed. */
     void offer(PipelineFile file) {
         if (reloader.offer(file)) {
             maintenance.wake();

@@ -42,7 +42,10 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
     private static final Duration SCAN_PAUSE = Duration.ofMillis(400);
     private static final Duration BETWEEN_READINGS = Duration.ofSeconds(1);
 
-    /** Some editors and deployments delete a file before they write it, and shippers drop a batch on 404. */
+    /**
+     * A pipeline outlasts its file by this long. Some editors and deployments delete a file before they write it, and shippers
+     * drop a batch on 404.
+     */
     private static final Duration REMOVAL_DELAY = Duration.ofSeconds(5);
 
     private final PipelineFiles files;
@@ -132,7 +135,7 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
             stopping.values().removeIf(CompletableFuture::isDone);
             removeAbsent(found.keySet());
             for (Map.Entry<String, PipelineFile> file : found.entrySet()) {
-                // Seen twice, so it is not half written.
+                // The file is the same in two scans, so it is not half written.
                 if (file.getValue().equals(before.get(file.getKey()))) {
                     try {
                         apply(file.getKey(), file.getValue());
@@ -175,7 +178,7 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
         }
     }
 
-    /** On a thread of its own, so that a dead sink does not use up other pipelines' time to commit. */
+    /** Stops a pipeline on a thread of its own, so that a dead sink does not use up the time that other pipelines have to commit. */
     private void stop(String name) {
         PipelineHost host = requireNonNull(hosts.remove(name));
         stopping.put(name, CompletableFuture.runAsync(host::close, task -> new Thread(task, "stop-" + name).start()));
@@ -189,7 +192,7 @@ public final class Pipelines implements Intake.Directory, AutoCloseable {
         return Optional.ofNullable(hosts.get(pipeline));
     }
 
-    /** Starts to apply a file that is known to be whole, without waiting to see it twice. */
+    /** Starts to apply a file that is known to be whole, without waiting for a second scan to confirm it. */
     synchronized Optional<PipelineHost> applyNow(String name, PipelineFile file) throws IOException {
         if (!closed) {
             apply(name, file);

@@ -62,7 +62,7 @@ public final class RunningPipeline {
     private boolean started;
     private final CompletableFuture<Void> finished = new CompletableFuture<>();
 
-    /** Throws {@link ConfigException} if the sinks do not fit. Requests can be stored before it has started. */
+    /** Throws {@link ConfigException} if the sinks do not fit. Requests can be stored before this version has started. */
     public RunningPipeline(Pipeline pipeline, Spool spool, Resources resources, DeadLetterWork deadLetterWork) {
         List<Sink> sinks = Sinks.create(pipeline, resources.forSinks());
         PipelineMetrics metrics = new PipelineMetrics(resources.registry(), pipeline);
@@ -111,7 +111,7 @@ public final class RunningPipeline {
         LOG.info("Pipeline {} is running", destination.pipeline().name());
     }
 
-    /** Starts what is not running. It returns whether it must be called again. */
+    /** Starts the parts that are not running, and returns whether this method must be called again. */
     public boolean maintain() {
         if (!started) {
             started = true;
@@ -155,7 +155,7 @@ public final class RunningPipeline {
             throw RefusedException.unavailable(
                     "Cannot end the records that wait for a later request: " + Failures.describe(e));
         }
-        // Kafka is asked first, so that one commit answers for its partitions and the spool together.
+        // Kafka is flushed first, so that a single commit covers both its partitions and the spool.
         StreamSource.Flush ofKafka;
         CompletableFuture<Boolean> ofSpool;
         try {
@@ -190,7 +190,7 @@ public final class RunningPipeline {
         }
     }
 
-    /** Makes this version leave alone every request that is stored from now on. */
+    /** Makes this version ignore every request that is stored from now on. */
     public void stopReadingAtEnd() {
         spoolSource.stopAtEnd();
     }

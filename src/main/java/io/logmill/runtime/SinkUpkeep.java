@@ -26,7 +26,7 @@ final class SinkUpkeep {
     private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(20);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
     private static final int MOST_PAUSES_WHEN_DISPLACED = 8;
-    /** One failure may be another engine's change to the same files. */
+    /** A single failure is not reported as a problem, because it may only mean that another engine changed the same files. */
     private static final int FAILURES_FOR_PROBLEM = 2;
 
     private final String pipeline;
@@ -48,14 +48,17 @@ final class SinkUpkeep {
 
     void start() {
         if (sink.sink().upkeep() != null) {
-            // Counters that begin at zero make a rate over their first increase right.
+            // Registering the counters at zero lets a monitor compute a correct rate for their first increase.
             sink.metrics().upkeep();
             status = new PipelineStatus.UpkeepStatus(null, "has not run yet", null);
             job.wakeWithin(SHORTEST_PAUSE);
         }
     }
 
-    /** An instance that another has displaced keeps away for ever longer, so that a long merge gets done. */
+    /**
+     * Runs upkeep and schedules the next run. Each time another instance takes the work over, this one waits twice as long, so
+     * that a long merge can finish.
+     */
     private void runAsScheduled() {
         if (run(UpkeepRun.Options.SCHEDULED).wasDisplaced()) {
             job.wakeWithin(LONGEST_PAUSE.multipliedBy(pausesWhenDisplaced));
@@ -107,7 +110,7 @@ final class SinkUpkeep {
         job.close();
     }
 
-    /** A swap that is left half done would show rows twice until the next start. */
+    /** Waits for a run that is under way, because a file swap that is left half done would show rows twice until the next start. */
     void awaitStop(Deadline deadline) {
         if (Uninterruptibles.tryLockUninterruptibly(turn, Duration.ofMillis(deadline.remainingMillis()))) {
             turn.unlock();

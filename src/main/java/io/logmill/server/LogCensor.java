@@ -16,7 +16,7 @@ import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
-/** Keeps the values that pipelines read from the environment out of the log, whichever library writes it and in whatever layout. */
+/** Hides in the log the values that pipelines read from the environment, whichever library logs them and in whatever layout. */
 @Component
 final class LogCensor extends TurboFilter implements InitializingBean, DisposableBean {
     @Override

@@ -7,7 +7,7 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** DEGRADED rather than DOWN while a store fails: the spool still takes requests, and a restart would mend nothing. */
+/** Reports DEGRADED rather than DOWN while a store fails, because the spool still takes requests and a restart would not help. */
 @Component
 final class PipelinesHealthIndicator implements HealthIndicator {
     private final Pipelines pipelines;

@@ -17,7 +17,10 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Keeps on disk what a store last said of a sink's table, so that a pipeline without columns can start while the store is down. */
+/**
+ * Keeps a copy on disk of the last known columns of a sink's table, so that a pipeline that lists no columns can start while the
+ * store is down.
+ */
 public final class RememberedShape<T> {
     private static final Logger LOG = LoggerFactory.getLogger(RememberedShape.class);
 
@@ -42,7 +45,8 @@ public final class RememberedShape<T> {
         try {
             shape = store.ask();
         } catch (IOException unreachable) {
-            // A pipeline with columns of its own can do without, and must not fail on a copy that is out of date.
+            // A pipeline that lists its own columns does not need the copy, and must not fail because the copy is out
+            // of date.
             T remembered = pipeline.storedColumns().isEmpty() ? read() : null;
             if (remembered == null || !isOfSameTable.test(remembered)) {
                 throw unreachable;

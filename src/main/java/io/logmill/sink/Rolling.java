@@ -4,7 +4,7 @@ import io.logmill.config.yaml.YamlMap;
 import io.logmill.config.yaml.YamlValue;
 import java.time.Duration;
 
-/** When a sink ends a data file, and when it commits at the latest. */
+/** The size at which a sink ends a data file, and the longest time before it commits. */
 public record Rolling(long bytes, Duration age) {
     public static final Rolling DEFAULT = new Rolling(128L << 20, Duration.ofMinutes(5));
 

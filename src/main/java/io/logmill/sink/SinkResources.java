@@ -10,7 +10,7 @@ import java.time.Clock;
  * @param dataFolder holds the default table, and dead letters that have no other place
  */
 public record SinkResources(Path dataFolder, MemoryBudget memory, Clock clock) {
-    /** For a command, which has the process to itself. */
+    /** Returns the resources for a command, which has the process to itself. */
     public static SinkResources in(Path dataFolder) {
         return new SinkResources(dataFolder, MemoryBudget.ofHeap(), Clock.systemUTC());
     }

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 public interface SinkType<D extends SinkDefinition> extends SinkKeys {
     Class<D> definitionClass();
 
-    /** Connects to nothing yet. It throws {@link ConfigException} if the sink does not fit the pipeline. */
+    /** Creates the sink without connecting to its store. Throws {@link ConfigException} if the sink does not fit the pipeline. */
     Sink open(D definition, Pipeline pipeline, SinkResources resources);
 
-    /** Throws {@link ConfigException} if an edited sink could not go on where a running one stops. It waits for no store. */
+    /** Throws {@link ConfigException} if an edited sink could not take over from a running one. It never waits for a store. */
     default void checkChange(Sink running, D edited, Pipeline editedPipeline) {}
 
-    /** What the store says of the columns; null if it takes whichever the pipeline has. */
+    /** Looks up the table's columns in the store. Returns null if the store takes whatever columns the pipeline has. */
     default @Nullable StoreSchema lookUp(D definition, PipelineDefinition pipeline, StoreSchema.Source source) {
         return null;
     }
@@ -36,10 +36,10 @@ public interface SinkType<D extends SinkDefinition> extends SinkKeys {
             throws IOException, InterruptedException;
 
     /**
-     * Hands over the rows of a table of this kind, if the location names one that is more than a folder of data files.
+     * Reads the rows of a table of this kind, if the location names such a table rather than a plain folder of data files.
      *
-     * @param sinks those of a pipeline that may say where the table is
-     * @return whether it named one
+     * @param sinks the sinks of a pipeline, which may say where the table is
+     * @return whether the location named such a table
      */
     default boolean readTable(
             String location, List<SinkDefinition> sinks, BatchHandler<RowBatch> rows, BatchHandler<String> warnings)

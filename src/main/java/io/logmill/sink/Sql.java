@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The pieces of statements for Hive and Impala, in which text from users stays text. */
+/** Builds parts of statements for Hive and Impala, quoted so that text from users is never read as SQL. */
 public final class Sql {
     private Sql() {}
 
@@ -28,7 +28,10 @@ public final class Sql {
         return "`" + text.replace("`", "``") + "`";
     }
 
-    /** Clients cut scripts at a semicolon and expand ${...} even inside a string, so those are written as codes. */
+    /**
+     * Returns a string literal. Semicolons and ${...} are written as character codes, because clients split and expand them even
+     * inside a string.
+     */
     public static String string(String text) {
         return text.chars()
                 .mapToObj(unit -> switch (unit) {

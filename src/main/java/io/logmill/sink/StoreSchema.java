@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a store whose tables have columns of their own says of one sink's table. */
+/** The columns of one sink's table, as reported by a store whose tables have a schema of their own. */
 public interface StoreSchema {
     /**
      * Where the answer comes from.
      *
-     * @param asksStore false to take every table for missing
+     * @param asksStore false to treat every table as missing
      * @param dataFolder where answers are kept for when the store is down; null to keep none
      */
     record Source(boolean asksStore, @Nullable Path dataFolder) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sink's {@code retention} and {@code max-future}, each of which is null unless it is set.
  *
- * @param location where the first of them is written
+ * @param location where the first of the two keys stands in the file
  */
 public record TimeLimits(
         Location location,
@@ -33,7 +33,10 @@ public record TimeLimits(
                 maxFuture.map(TimeLimits::readTime).orElse(null));
     }
 
-    /** Other times take any letter case, but here a mistake deletes rows. */
+    /**
+     * Reads a duration, and refuses the unit M, which could mean months or minutes. Other settings allow it, but here a mistake
+     * deletes rows.
+     */
     public static Duration readTime(YamlValue value) {
         if (value.text().strip().matches("[\\d.]+\\s*M")) {
             throw value.invalid("M could mean months or minutes. Use days, as in 180d, or min.");
@@ -48,7 +51,7 @@ public record TimeLimits(
         return retention != null || maxFuture != null;
     }
 
-    /** The error for a sink that has no time to go by. */
+    /** Returns the error for a sink that has no time to which these limits could apply. */
     public ConfigException needTime(String remedy) {
         return location.error("'" + (retention != null ? "retention" : "max-future")
                 + "' needs a time partition, and this sink has none. " + remedy);
@@ -62,7 +65,7 @@ public record TimeLimits(
         return maxFuture == null ? null : new FutureLimit(time, maxFuture, clock);
     }
 
-    /** The retention, if it is shorter than the time given. */
+    /** Returns the retention if it is set and shorter than {@code other}, or else {@code other}. */
     public Duration retentionOr(Duration other) {
         return retention != null && retention.compareTo(other) < 0 ? retention : other;
     }

@@ -9,8 +9,8 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who the process is to HDFS and Kudu. Hadoop keeps one login for the whole process, and so does this. Unless it is
- * configured, the clients use the ticket cache or the system's user name.
+ * The identity with which the process logs in to HDFS and Kudu. There is one login for the whole process, as in Hadoop. If none
+ * is configured, the clients use the ticket cache or the system's user name.
  */
 public final class Credentials {
     private static volatile @Nullable Keytab keytab;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Finds the preset that reads a sample, and whose columns get what their names say. */
+/** Finds a preset that reads a sample and fills its columns with values that suit their names. */
 final class PresetChoice {
     private static final double LEAST_SHARE = 0.5;
     private static final int SCREENED_LINES = 200;

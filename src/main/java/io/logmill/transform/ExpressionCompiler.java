@@ -47,8 +47,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CEL picks an overload by exact types and has no variable arguments. So each call of one of our functions is declared as
- * a function of its own, from the innermost outwards, once CEL's checker has told the types of its arguments.
+ * Compiles expressions with CEL, which picks an overload by exact types and has no variable arguments. Each call of a Logmill
+ * function is therefore declared as a function of its own. Calls are declared from the innermost outwards, once CEL's checker has
+ * found the types of their arguments.
  */
 @SuppressWarnings(
         "Immutable") // CEL asks for annotated types. What its callbacks see does not change once it is compiled.

@@ -4,7 +4,7 @@ import io.logmill.transform.builtin.RegexpReplacement;
 import java.util.List;
 import java.util.Map;
 
-/** Foretells the size of a call's result, for the functions whose result can be much larger than their arguments. */
+/** Predicts the size of a call's result, for the functions whose result can be much larger than their arguments. */
 interface Growth {
     /** By function. CEL's {@code s.replace(...)} has the arguments of our {@code replace(s, ...)}, and maybe a count. */
     Map<String, Growth> BY_NAME = Map.of(

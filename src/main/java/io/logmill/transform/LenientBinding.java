@@ -7,7 +7,7 @@ import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelFunctionOverload;
 import java.util.Collections;
 
-/** Binds a function that is called even if an argument met NULL, which CEL takes for an error. */
+/** Binds a function that is called even if evaluating an argument ran into NULL, which CEL treats as an error. */
 @SuppressWarnings("Immutable") // As for the compiler's callbacks.
 record LenientBinding(String name, int argumentCount, CelFunctionOverload body) implements CelFunctionBinding {
     @Override

@@ -9,7 +9,7 @@ import dev.cel.common.navigation.CelNavigableMutableAst;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** CEL has no type for a list or a map that may be null. So to allow {@code tags == null}, it becomes {@code dyn(tags) == null}. */
+/** Rewrites {@code tags == null} as {@code dyn(tags) == null}, because CEL has no type for a list or a map that may be null. */
 final class NullTests {
     private NullTests() {}
 

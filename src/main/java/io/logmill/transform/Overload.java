@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code evaluate} method, with its parameters as a call of some length sees them. */
+/** One {@code evaluate} method, with its parameters laid out for a call with a given number of arguments. */
 record Overload(ScalarFunction function, Method method, List<Class<?>> parameters) {
     /** Hive converts a value implicitly to any type further right. */
     private static final List<Kind> WIDENING =

@@ -4,10 +4,10 @@ import io.logmill.api.FileFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that says how a data file is written.
+ * All settings for writing a data file.
  *
- * @param tsfile null unless the kind is that
- * @param plugin null unless the kind is that
+ * @param tsfile null unless the format is TsFile
+ * @param plugin null unless a plug-in supplies the format
  */
 public record FormatSettings(
         FormatKind kind,

@@ -1,4 +1,4 @@
-/** How rows are laid out in a file, as a pipeline file says it. */
+/** The settings in a pipeline file that say how rows are laid out in a data file. */
 @NullMarked
 package io.logmill.config.format;
 

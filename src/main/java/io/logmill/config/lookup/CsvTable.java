@@ -16,8 +16,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a CSV file, in a hash table by their keys. Strings in a map would take several times the file's size, so each row is one
- * array: its key and then its cells in UTF-8, each followed by a byte that UTF-8 never has, and last its line's number.
+ * The rows of a CSV file, in a hash table by their keys. Strings in a map would take several times the file's size, so each row
+ * is one byte array. The array holds the key and the cells in UTF-8, each followed by a byte that never occurs in UTF-8, and then
+ * the row's line number.
  */
 final class CsvTable implements LookupTable {
     private static final byte END = (byte) 0xFF;

@@ -8,7 +8,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What tells that a file has changed without reading it. It follows symbolic links, as a ConfigMap needs. */
+/** The attributes that show whether a file has changed, without reading it. Symbolic links are followed, because a ConfigMap uses them. */
 public record FileStamp(@Nullable Object identity, FileTime modified, long size) {
     /** Empty if the file cannot be reached. Reading it will say why. */
     public static Optional<FileStamp> of(Path path) {

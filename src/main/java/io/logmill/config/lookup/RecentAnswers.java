@@ -4,8 +4,9 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded cache for a function of two strings, which is asked for every row. Each question has one slot, and replaces what was
- * there. So threads need no lock, which makes it several times as quick as a cache that keeps an order of use.
+ * A bounded cache for a function of two strings that is called for every row. Each pair of arguments maps to one slot, and
+ * replaces what was there. Threads therefore need no lock, which makes this several times as fast as a cache that tracks the
+ * order of use.
  */
 public final class RecentAnswers {
     private final AtomicReferenceArray<@Nullable Answer> slots;

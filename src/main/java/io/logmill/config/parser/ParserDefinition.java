@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline's {@code parser}. Grok patterns, log formats and presets have been translated by now. */
+/** A pipeline's {@code parser}. Grok patterns, log formats and presets are already translated here. */
 public sealed interface ParserDefinition {
     Location location();
 

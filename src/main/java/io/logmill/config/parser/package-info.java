@@ -1,4 +1,4 @@
-/** A pipeline's parser and framing, as its file says them. */
+/** The settings of a pipeline's parser and framing. */
 @NullMarked
 package io.logmill.config.parser;
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of a pipeline's {@code sinks}. Code outside a sink's own package asks these questions, and never which kind it is. */
+/** An entry of a pipeline's {@code sinks}. Code outside a sink's own package uses only these methods, and never checks the kind of sink. */
 public interface SinkDefinition {
     String name();
 

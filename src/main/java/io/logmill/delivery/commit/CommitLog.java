@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 /**
  * One writer's claim on some streams of a log that all instances share; docs/delivery.md explains the protocol.
  *
- * <p>After any exception the object is useless, because the failed call may have taken effect. Make a new claim then.
+ * <p>After any exception the object must not be used, because the failed call may have taken effect. Make a new claim then.
  */
 public final class CommitLog {
     private static final Pattern STAGED_NAME = Pattern.compile("((\\d{1,18})-[0-9a-f]{32})-.*");
@@ -36,7 +36,7 @@ public final class CommitLog {
     private final List<StagingArea> areas = new ArrayList<>();
     private Head<Manifest> settled = new Head<>(0, Manifest.EMPTY, List.of());
 
-    /** The number of the manifest that made the claim, and a random id. */
+    /** The claim's name, which consists of the number of the manifest that made the claim and a random id. */
     private String claim = NO_CLAIM;
 
     private List<Rename> outOfReach = List.of();
@@ -45,14 +45,14 @@ public final class CommitLog {
         Manifest applyTo(Manifest head) throws IOException;
     }
 
-    /** Touches no file yet. */
+    /** Creates the log object without touching any file. */
     public CommitLog(ManifestLog manifests) {
         this.manifests = manifests;
     }
 
-    /** Adds a place for files that commits will publish. All places are added before the first claim. */
+    /** Adds a staging area for files that commits will publish. All areas must be added before the first claim. */
     StagingArea stage(Folder folder, String directory) {
-        // A folder inside the home folder is recorded relative to it, so that the whole can be moved.
+        // A folder inside the home folder is recorded by its relative path, so that the home folder can be moved.
         String reference = Objects.requireNonNullElse(manifests.home().pathOf(folder), folder.location());
         StagingArea area = new StagingArea(folder, reference, directory, () -> claim);
         areas.add(area);
@@ -60,9 +60,11 @@ public final class CommitLog {
     }
 
     /**
-     * Adds the place for the dead letters of a sink that has a table folder. A folder outside the table may serve another table after an edit, whose
-     * log must not sweep this one's files. It may also be on each instance's own disk. So there the name tells the table, and ends in
-     * an id that only this disk has.
+     * Adds the staging area for the dead letters of a sink that has a table folder.
+     *
+     * <p>A dead-letter folder outside the table needs a special name for the area. After an edit, the folder may serve another
+     * table, whose log must not sweep away this table's files, so the name identifies the table. The folder may also be on each
+     * instance's own disk, so the name ends in an id that is unique to the disk.
      */
     public StagingArea stageLetters(String pipeline, Sink sink, StreamGroup group) throws IOException {
         Folder folder = sink.deadLetters();
@@ -81,12 +83,12 @@ public final class CommitLog {
         return stage(folder, directory + "/" + own);
     }
 
-    /** The claim's name, which files that must go when it ends have at the start of theirs. */
+    /** Returns the claim's name. Files that must be deleted when the claim ends have names that begin with it. */
     public String name() {
         return claim;
     }
 
-    /** Takes the streams from whoever has them. */
+    /** Takes the streams over from their current owners. */
     public void claim(Collection<String> streams) throws IOException {
         boolean isFirst = claim.equals(NO_CLAIM);
         publishUntil(head -> owned().keySet().containsAll(streams) && isLive(), head -> {
@@ -112,17 +114,17 @@ public final class CommitLog {
         return requireNonNull(owned().get(stream), stream);
     }
 
-    /** Moves the positions, each of which must be a new one, and makes every staged file visible. */
+    /** Stores the positions, each of which must have moved forwards, and makes every staged file visible. */
     public void commit(Map<String, Long> positions) throws IOException {
         commit(positions, List.of());
     }
 
-    /** The same, and it deletes files of the log's own folder. */
+    /** Commits the positions and staged files, and also deletes the {@code replaced} files from the log's own folder. */
     void commit(Map<String, Long> positions, List<String> replaced) throws IOException {
         if (positions.isEmpty()
                 || positions.keySet().stream()
                         .anyMatch(name -> position(name) >= requireNonNull(positions.get(name)))) {
-            // Only moved positions show in a later head that this commit counted.
+            // Moved positions are the only way to tell from a later manifest that this commit took effect.
             throw new IllegalArgumentException("A commit must move its streams forwards: " + positions);
         }
         List<Rename> renames = new ArrayList<>();
@@ -140,7 +142,7 @@ public final class CommitLog {
         });
     }
 
-    /** Whoever ends a claim also deletes its files, so that may be why one of them could not be finished. */
+    /** Explains why a staged file could not be finished. Another writer may have ended this claim and deleted its files. */
     public IOException explain(IOException failure) {
         try {
             return manifests.head().manifest().claims().containsKey(claim) ? failure : fenced();
@@ -149,7 +151,7 @@ public final class CommitLog {
         }
     }
 
-    /** Lets others claim the streams without ending this claim. None of them may have rows in a staged file. */
+    /** Lets other writers claim the streams without ending this claim. None of the streams may have rows in a staged file. */
     public void release(Collection<String> streams, boolean keepsPositions) throws IOException {
         boolean goesOn = !Set.copyOf(streams).containsAll(streams());
         publishUntil(
@@ -175,13 +177,13 @@ public final class CommitLog {
 
             Manifest next = change.applyTo(settled.manifest()).carrying(outOfReach);
             manifests.publishAfter(settled, next, claim);
-            // Writers that keep colliding must get out of step.
+            // A random pause keeps writers from colliding again and again.
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(1 + attempt * 1_000_000L));
             settle();
         }
     }
 
-    /** Reads the head, completes it whoever wrote it, and removes what it has outdated. */
+    /** Reads the latest manifest, completes its commit whoever wrote it, and removes what that manifest has made obsolete. */
     private void settle() throws IOException {
         Head<Manifest> head = manifests.head();
         if (!head.equals(settled)) {
@@ -220,7 +222,10 @@ public final class CommitLog {
         return found;
     }
 
-    /** A claim above the head's number was made after the head was read, and is spared. */
+    /**
+     * Whether a staged file belongs to a claim that has ended. A claim with a number above the head's was made after the head was
+     * read, so it does not count as ended.
+     */
     public static boolean isOfEndedClaim(String stagedName, Head<Manifest> head) {
         Matcher name = STAGED_NAME.matcher(stagedName);
         return name.matches()

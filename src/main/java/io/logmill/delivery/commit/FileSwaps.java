@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The right to replace a table's files, which one claim holds at a time, whatever its instance and its pipeline. Each swap is a commit
- * in a log of its own, so whoever comes next completes one that a crash has interrupted.
+ * The right to replace a table's files. Only one claim holds it at a time, across all instances and pipelines. Each swap is a
+ * commit in a separate log, so the next holder completes a swap that a crash has interrupted.
  */
 public final class FileSwaps implements AutoCloseable {
-    /** No pipeline's name begins with a dot. */
+    /** This cannot clash with a pipeline's directory, because no pipeline's name begins with a dot. */
     private static final String DIRECTORY = LoggedSink.STATE_FOLDER + "/.upkeep";
 
     private static final String STREAM = "upkeep";
@@ -26,7 +26,7 @@ public final class FileSwaps implements AutoCloseable {
         this.staging = log.stage(table, manifests.staged());
     }
 
-    /** Takes the right from whoever has it. */
+    /** Takes the right to replace the table's files from its current holder. */
     public static FileSwaps claim(Folder table) throws IOException {
         table.checkAtomicCreation(DIRECTORY);
         FileSwaps swaps = new FileSwaps(table);
@@ -40,8 +40,8 @@ public final class FileSwaps implements AutoCloseable {
     }
 
     /**
-     * Completes the last commit of every pipeline that writes the table. This must come between seeing a file and deleting it. On S3, a
-     * commit that is completed afterwards would report the file as lost.
+     * Completes the last commit of every pipeline that writes the table. Call this after listing a file and before deleting it.
+     * Otherwise, on S3, a commit that is completed later would report the file as lost.
      */
     public static void finishCommits(Folder table) throws IOException {
         for (String directory : LoggedSink.pipelineDirectories(table)) {
@@ -69,12 +69,12 @@ public final class FileSwaps implements AutoCloseable {
         return staging.create(target);
     }
 
-    /** Shows the new file and then deletes the old ones. After an exception, this object can only be closed. */
+    /** Makes the new file visible and then deletes the old ones. After an exception, this object can only be closed. */
     public void swap(List<String> replaced) throws IOException {
         log.commit(Map.of(STREAM, log.position(STREAM) + 1), replaced);
     }
 
-    /** Gives a {@link FencedException} instead, if another claim has taken over and so may have caused the failure. */
+    /** Returns a {@link FencedException} in place of the failure if another claim has taken over, since that may have caused it. */
     public IOException explain(IOException failure) {
         return log.explain(failure);
     }

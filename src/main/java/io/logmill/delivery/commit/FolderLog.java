@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A log whose manifests are files.
  *
- * @param formerLogs null on a store that the first release could not write
+ * @param formerLogs null on a store that Logmill's first release could not write
  */
 record FolderLog(
         ManifestFolder<Manifest> manifests, @Nullable FormerLogs formerLogs) implements ManifestLog {

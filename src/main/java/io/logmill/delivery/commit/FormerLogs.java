@@ -15,11 +15,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The logs of format 1, in which each stream had one of its own. Before a shared log takes a stream, its former log is
- * closed with a manifest that the first release refuses, so that the two releases never both write the stream.
+ * The logs of Logmill's first release (format 1), which kept one log for each stream. Before the shared log takes a stream over,
+ * the stream's old log is closed with a manifest that the first release refuses. That keeps the two releases from both writing
+ * the stream.
  */
 final class FormerLogs {
-    /** The streams that a running instance of the first release may be given although it has never had them. */
+    /** Matches the streams that a running instance of the first release could still be given, even if it has never written them. */
     private static final Pattern WITHIN_REACH = Pattern.compile("(spool|kafka|replay)-.*");
 
     private static final Pattern STREAM = Pattern.compile("(spool|kafka|replay|file)-.*");
@@ -32,7 +33,7 @@ final class FormerLogs {
     private final String deadLetterDirectory;
     private final Map<String, Long> closed = new HashMap<>();
 
-    /** With {@link Manifest#FORMAT} as its format, it closes the log. */
+    /** A manifest of an old log. One whose format is {@link Manifest#FORMAT} closes that log. */
     record FormerManifest(int format, long position, List<Rename> renames) {}
 
     FormerLogs(Folder home, String directory, Folder deadLetters, String deadLetterDirectory) {
@@ -42,7 +43,10 @@ final class FormerLogs {
         this.deadLetterDirectory = deadLetterDirectory;
     }
 
-    /** By stream: a folder if the first release has written the stream, and otherwise the file that keeps it from that. */
+    /**
+     * Lists the entry of each stream: a folder if the first release has written the stream, or else the file that blocks it from
+     * doing so.
+     */
     Map<String, Folder.Entry> list() throws IOException {
         return home.list(directory).stream()
                 .filter(entry -> STREAM.matcher(entry.name()).matches())
@@ -76,7 +80,7 @@ final class FormerLogs {
         }
         try {
             if (WITHIN_REACH.matcher(stream).matches()) {
-                // An empty file in the place of the log's folder stops that release too, and costs far less.
+                // An empty file in place of the log's folder also stops the first release, and is much cheaper.
                 home.create(directory + "/" + stream).close();
             }
             return 0;

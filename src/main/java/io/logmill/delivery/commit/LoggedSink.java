@@ -48,10 +48,10 @@ public abstract class LoggedSink implements Sink {
     protected abstract RowWriter openRows(StagingArea staging, BatchHandler<DeadLetter> refused, Runnable onPressure)
             throws IOException;
 
-    /** Is called before a claim writes its manifest. */
+    /** Runs before a claim writes its manifest. */
     protected abstract void beforeClaim() throws IOException;
 
-    /** When the latest manifest was written, by any pipeline if the sink has a table folder. */
+    /** Returns when the latest manifest was written. If the sink has a table folder, the manifests of all pipelines count. */
     protected final Optional<Instant> lastManifestTime() throws IOException {
         List<String> directories = table() == null ? List.of(directory()) : pipelineDirectories(home());
         List<Folder.Entry> manifests = new ArrayList<>();
@@ -132,7 +132,10 @@ public abstract class LoggedSink implements Sink {
         return Objects.requireNonNullElse(table(), deadLetters());
     }
 
-    /** A table's positions belong to the table, so renaming its sink repeats nothing. */
+    /**
+     * Returns the directory of the sink's log. In a table folder it does not depend on the sink's name, so renaming the sink
+     * repeats no rows.
+     */
     private String directory() {
         return table() == null ? deadLetterDirectory(pipeline, name()) : STATE_FOLDER + "/" + pipeline;
     }
@@ -145,7 +148,7 @@ public abstract class LoggedSink implements Sink {
         return new ManifestFolder<>(home, directory + "/" + group.code(), Manifest.class, Manifest.EMPTY);
     }
 
-    /** Those of all pipelines that have written a table. */
+    /** Returns the log directories of all pipelines that have written the table. */
     static List<String> pipelineDirectories(Folder table) throws IOException {
         return table.list(STATE_FOLDER).stream()
                 .filter(entry -> entry.isFolder() && !entry.name().startsWith("."))

@@ -24,7 +24,7 @@ public record Manifest(Map<String, Map<String, Long>> claims, Map<String, Long> 
         return positions;
     }
 
-    /** Gives streams to a claim. Another claim that had one of them ends, because its open files mix all its streams. */
+    /** Gives streams to a claim. Any other claim that had one of them ends entirely, because its open files mix rows of all its streams. */
     Manifest claiming(String claim, Map<String, Long> streams) {
         Map<String, Map<String, Long>> live = new TreeMap<>();
         Map<String, Long> unowned = new TreeMap<>(released);
@@ -47,7 +47,7 @@ public record Manifest(Map<String, Map<String, Long>> claims, Map<String, Long> 
         return new Manifest(live, released, newRenames);
     }
 
-    /** Keeps earlier renames that their writer, or one that sees its disk, must still do. */
+    /** Adds earlier renames that are still to be done, either by their writer or by another writer that sees the same disk. */
     Manifest carrying(List<Rename> earlier) {
         return new Manifest(
                 claims,
@@ -55,7 +55,7 @@ public record Manifest(Map<String, Map<String, Long>> claims, Map<String, Long> 
                 Stream.concat(earlier.stream(), renames.stream()).toList());
     }
 
-    /** Takes streams from a claim, which ends if it has no others. */
+    /** Removes streams from a claim. The claim ends if it has no streams left. */
     Manifest releasing(String claim, Collection<String> streams, boolean keepsPositions) {
         Map<String, Long> owned = new TreeMap<>(claims.getOrDefault(claim, Map.of()));
         Map<String, Long> unowned = new TreeMap<>(released);

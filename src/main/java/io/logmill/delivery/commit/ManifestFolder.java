@@ -10,7 +10,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
- * The numbered manifests of one log. They have a folder to themselves, which keeps it small enough to be listed in one
+ * The numbered manifests of one log. They have a folder to themselves, so that the folder stays small enough to be listed in one
  * atomic read.
  */
 record ManifestFolder<T>(Folder home, String directory, Class<T> type, T empty) {
@@ -20,8 +20,8 @@ record ManifestFolder<T>(Folder home, String directory, Class<T> type, T empty) 
                     + " but the sink stores again what the spool or Kafka's group has not moved past.";
 
     /**
-     * A paused writer can publish into a number that was pruned. So a manifest counts only if it is still the highest
-     * after it has been read.
+     * Reads the latest manifest. A manifest counts only if its number is still the highest after it has been read, because a
+     * writer that was paused can publish under a number that has already been pruned.
      */
     Head<T> head() throws IOException {
         for (List<Long> numbers = numbers(); !numbers.isEmpty(); ) {
@@ -43,9 +43,9 @@ record ManifestFolder<T>(Folder home, String directory, Class<T> type, T empty) 
     }
 
     /**
-     * Tries to make a manifest the next after the head. Only reading the head again tells whether that counted.
+     * Tries to publish the manifest that follows the head. The caller must read the head again to learn whether that took effect.
      *
-     * @param author begins the name of the temporary file, by which a sweep knows whose it is
+     * @param author the prefix of the temporary file's name, which tells a sweep who owns the file
      */
     void publishAfter(Head<T> head, T manifest, String author) throws IOException {
         String temporary = staged() + "/" + author + "-" + UUID.randomUUID() + ".tmp";
@@ -53,7 +53,8 @@ record ManifestFolder<T>(Folder home, String directory, Class<T> type, T empty) 
             home.createIfAbsent(
                     pathOf(head.number() + 1), StateFile.toBytes(Manifest.FORMAT, requireNonNull(manifest)), temporary);
         } catch (IOException e) {
-            // If the log has moved on, the call may have worked, or a quicker writer has swept the file away.
+            // If the log has moved on, either the call worked after all or a quicker writer has deleted the temporary
+            // file.
             if (highest(numbers()) == head.number()) {
                 throw e;
             }
@@ -61,7 +62,10 @@ record ManifestFolder<T>(Folder home, String directory, Class<T> type, T empty) 
         }
     }
 
-    /** Does the head's renames. Its writer may have died before it was synced, and they must not outlive it. */
+    /**
+     * Syncs the head and then does its renames. The head's writer may have died before syncing it, and the renames must not
+     * survive a crash that loses the manifest.
+     */
     void finish(List<Rename> renames) throws IOException {
         home.sync(directory + "/manifests");
         Rename.finishAll(home, renames);

@@ -18,8 +18,8 @@ public interface ManifestLog {
     Head<Manifest> head() throws IOException;
 
     /**
-     * Tries to make a manifest the next after the head that was read last. It must not count if another has followed that head. Only
-     * reading the head again tells whether it counted.
+     * Tries to publish the manifest that follows the head that was read last. It must not take effect if another manifest has
+     * already followed that head. The caller must read the head again to learn the result.
      */
     void publishAfter(Head<Manifest> head, Manifest next, String claim) throws IOException;
 
@@ -28,10 +28,10 @@ public interface ManifestLog {
         Rename.finishAll(home(), renames);
     }
 
-    /** Removes what the head has outdated. */
+    /** Removes what the head has made obsolete. */
     void prune(Head<Manifest> head) throws IOException;
 
-    /** The positions of streams that no manifest has, for a claim that is about to take them. */
+    /** Returns the starting positions of streams that are in no manifest, for a claim that is about to take them. */
     default Map<String, Long> takeOver(Collection<String> streams) throws IOException {
         return streams.stream().distinct().collect(Collectors.toMap(stream -> stream, stream -> 0L));
     }

@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A staged file and its final name.
  *
- * @param folder what both are relative to: "" for the log's own folder, a path below it, or a location
- * @param to empty for a file that the commit's new files replace
+ * @param folder what both paths are relative to: "" for the log's own folder, a path below it, or a location
+ * @param to the final name; empty for a file that the commit's new files replace
  */
 public record Rename(String folder, String from, String to) {
     /**
-     * A folder outside the table may be on a disk that only some instances see. To the others, its staged files would look as
-     * if they had been renamed. So an empty file beside them shows who sees it. Inside the table there is no need for one.
+     * Returns the path of an empty marker file beside the staged files, or null for a folder inside the table, which needs none.
+     * A folder outside the table may be on a disk that only some instances see. Without the marker, the other instances would
+     * take its staged files for already renamed.
      */
     @Nullable
     String witness() {
@@ -51,7 +52,10 @@ public record Rename(String folder, String from, String to) {
         }
     }
 
-    /** If someone has deleted the staged file that replaces them, the old files are all that is left of their rows. */
+    /**
+     * Deletes the replaced files, but only if the new file exists. If someone has deleted the new file, the old ones hold the
+     * only copy of the rows.
+     */
     private static void deleteReplaced(Folder folder, List<Rename> replaced, List<Rename> added) throws IOException {
         if (!replaced.isEmpty() && folder.exists(added.get(0).to())) {
             folder.deleteFiles(replaced.stream().map(Rename::from).toList());

@@ -5,8 +5,8 @@ import io.logmill.pipeline.ParsedBatch;
 import java.io.IOException;
 
 /**
- * Writes rows to a store, on one thread at a time. Trouble with the store is an exception, never a dead letter:
- * the writer is then aborted, and a new one gets every row since the last commit again.
+ * Writes rows to a store, on one thread at a time. A failure of the store throws an exception and never makes a dead letter. The
+ * writer is then aborted, and a new one gets every row since the last commit again.
  */
 public interface RowWriter {
     /**
@@ -17,7 +17,7 @@ public interface RowWriter {
      */
     record Written(long rows, long duplicates, long expired) {}
 
-    /** Takes the batch's rows, but not its dead letters. It may keep the batch. */
+    /** Takes the batch's rows, but not its dead letters. The writer may keep the batch. */
     void append(ParsedBatch batch) throws IOException;
 
     /** See {@link SinkWriter#maintain}. */
@@ -28,15 +28,15 @@ public interface RowWriter {
         return false;
     }
 
-    /** Whether a commit is due before the sink's age is reached. */
+    /** Whether the writer needs a commit now, before the sink's {@code commitAge} has passed. */
     boolean wantsCommit();
 
-    /** Makes every row so far durable or refused, and closes its staged files. The writer can then go on. */
+    /** Waits until every row so far is durable or refused, and closes the staged files. The writer can take more rows afterwards. */
     Written prepareCommit() throws IOException;
 
-    /** Called once what {@link #prepareCommit} closed is visible. */
+    /** Called once the files that {@link #prepareCommit} closed are visible. */
     default void committed() {}
 
-    /** Frees everything, deleting nothing. */
+    /** Frees the writer's resources without deleting any file. */
     void abort();
 }

@@ -70,7 +70,8 @@ public final class StagingArea {
         if (!renames.isEmpty()) {
             leaveWitness(renames.get(0));
             folder.sync(directory);
-            // A rename whose source is gone counts as done, so a file that someone deleted must not reach a manifest.
+            // A rename counts as done when its source is gone. So a staged file that someone has deleted must not get
+            // into a manifest.
             Set<String> present = folder.list(directory).stream()
                     .map(entry -> directory + "/" + entry.name())
                     .collect(Collectors.toSet());
@@ -88,7 +89,7 @@ public final class StagingArea {
     private void leaveWitness(Rename rename) throws IOException {
         String witness = rename.witness();
         if (witness != null && !folder.exists(witness)) {
-            // Other writers may do this at once.
+            // Other writers may create the same file at the same time.
             folder.createIfAbsent(witness, new byte[0], nextPath());
         }
     }

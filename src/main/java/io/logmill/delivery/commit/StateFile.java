@@ -32,7 +32,7 @@ public final class StateFile {
         return parse(content, folder.location() + "/" + path, format, type, remedy);
     }
 
-    /** {@code file} says in messages where the content is from. */
+    /** {@code file} names the source of the content in error messages. */
     public static <T> T parse(byte[] content, String file, int format, Class<T> type, String remedy)
             throws IOException {
         try {
@@ -50,7 +50,7 @@ public final class StateFile {
         throw new IOException(file + (content.length == 0 ? " is empty. " : " is damaged. ") + remedy);
     }
 
-    /** Closes the stream. */
+    /** Writes the content with its format version, and closes the stream. */
     public static void write(OutputStream out, int format, Object content) throws IOException {
         try (out) {
             out.write(toBytes(format, content));

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Deletes one sink's dead letters by filter. A file that holds one is replaced by a file with its other letters. A replay on another
- * instance may move letters to new files meanwhile, so it searches again until nothing is left.
+ * Deletes the dead letters of one sink that match a filter. A file that holds such a letter is replaced by a file with its other
+ * letters. A replay on another instance may move letters to new files meanwhile, so the search is repeated until none is left.
  */
 public final class DeadLetterDeletion implements DeadLetterRewrite.Handler {
     private static final int MAX_SEARCHES = 10;

@@ -5,7 +5,10 @@ import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Names a record whichever sinks keep it. Ids sort newest request first, and in reading order within a request. */
+/**
+ * Identifies a rejected record, in the same way in every sink that keeps it. Ids sort newest request first, and in reading order
+ * within a request.
+ */
 public record DeadLetterId(long receivedMicros, String stream, long offset, long index)
         implements Comparable<DeadLetterId> {
     private static final Pattern TEXT = Pattern.compile("(-?\\d{1,18})~(.+)~(\\d{1,18})~(\\d{1,18})");

@@ -6,7 +6,7 @@ import java.util.Set;
 /**
  * Says which letters lie where in a large file, so that a page of the list is found without reading all of it.
  *
- * @param size that of the file; if it differs, someone has edited the file and the index does not hold
+ * @param size the size of the indexed file; if the file's size differs, someone has edited it and the index is invalid
  */
 record DeadLetterIndex(long size, List<Block> blocks) {
     static final int FORMAT = 1;

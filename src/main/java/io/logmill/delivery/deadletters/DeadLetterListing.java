@@ -27,7 +27,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One page of a pipeline's dead letters, in which a record stands once however many sinks keep it. */
+/** One page of a pipeline's dead letters, in which a record appears once, however many sinks keep it. */
 public final class DeadLetterListing {
     private static final int SHOWN_BYTES = 16 * 1024;
 

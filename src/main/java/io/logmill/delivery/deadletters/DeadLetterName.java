@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The name of a file of dead letters. It sums the file up, so that counting and paging need not open it.
+ * The name of a file of dead letters. The name summarises the content, so that counting and paging need not open the file.
  *
  * @param summary null in a file of the first release
  */

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Notes in a dead-letter folder which store the letters under a sink's name belong to. By that a renamed sink knows its
+ * Records in a dead-letter folder which store the letters under a sink's name belong to. A renamed sink uses this to tell its own
  * earlier letters from those of a removed sink, which must never be replayed into it.
  */
 public final class DeadLetterOwner {

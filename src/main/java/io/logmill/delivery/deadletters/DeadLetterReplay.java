@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one sink's dead letters through today's pipeline, into that sink alone. The new rows are committed together with the letters that still do not fit. */
+/**
+ * Runs one sink's dead letters through the current pipeline, into that sink alone. The new rows are committed together with the
+ * letters that still do not fit.
+ */
 public final class DeadLetterReplay implements DeadLetterRewrite.Handler {
 
     private final Pipeline pipeline;

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Replaces files of one sink's dead letters with whatever a handler makes of their letters, exactly once.
  *
- * <p>Each file is a stream of one message, and many files share a commit. Only after it are the files deleted, so an interrupted
- * rewrite can simply be called again. A file's stream is claimed before anyone looks whether the file is there, so a deleted file's
- * stream can be forgotten, and of two rewrites of one file only one can commit.
+ * <p>Each file is a stream of one message, and many files share a commit. The files are deleted only after the commit, so an
+ * interrupted rewrite can simply be run again. A rewrite claims a file's stream before it checks that the file exists. That makes
+ * it safe to forget a deleted file's stream, and lets only one of two rewrites of the same file commit.
  */
 final class DeadLetterRewrite {
     /** The first release gave its streams this name, and can see flat files alone. */

@@ -9,14 +9,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a lane answers flushes and stops. A flush of many streams should give one commit, so the streams that have
- * reached their targets wait a little for the others.
+ * Decides when a lane commits in answer to a flush or a stop. A flush of many streams should cause only one commit, so streams
+ * that have reached their targets wait a little for the others.
  */
 final class CommitRequests {
     private static final Duration PATIENCE_WITHOUT_PROGRESS = Duration.ofSeconds(1);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-    /** Looking at thousands of cursors after each batch would take longer than writing it. */
+    /** Spaces the checks out, because checking thousands of cursors after each batch would take longer than writing the batch. */
     private static final Duration BETWEEN_LOOKS_PER_CURSOR = Duration.ofNanos(25_000);
 
     private final Set<Cursor> asked = ConcurrentHashMap.newKeySet();
@@ -25,7 +25,7 @@ final class CommitRequests {
     private Deadline nextLook = Deadline.after(Duration.ZERO);
     private long lastDistance;
 
-    /** Any thread may call this, after it has given the cursor a target. */
+    /** Registers a cursor that has been given a target. Any thread may call this. */
     void add(Cursor cursor) {
         asked.add(cursor);
     }
@@ -67,7 +67,7 @@ final class CommitRequests {
         return waitUntil.hasPassed() || progressDue.hasPassed();
     }
 
-    /** Looks again afterwards, since a target may have come just now. */
+    /** Removes a cursor, and puts it back if another thread has just given it a new target. */
     private void drop(Cursor cursor) {
         asked.remove(cursor);
         if (cursor.nextTarget().isPresent()) {

@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** One sink's place in one stream. The source steers it from any thread, and only the lane moves it. */
+/** One sink's position in one stream. The source may ask for commits and stops from any thread, but only the lane moves the position. */
 public final class Cursor {
     /** The position while the stream is not claimed. */
     public static final long UNCLAIMED = -1;
@@ -46,17 +46,17 @@ public final class Cursor {
         return next != UNCLAIMED && next < stopAt;
     }
 
-    /** The offset below which the sink has everything, visibly. */
+    /** The offset below which every message is committed and visible in the sink. */
     long committed() {
         return committed;
     }
 
-    /** Whether the lane is about to say where it starts. */
+    /** Whether the lane has yet to claim the stream and learn its start position, and has not failed to. */
     boolean isOpening() {
         return position == UNCLAIMED && !hasFailed() && !ended.isDone();
     }
 
-    /** The result completes when the position is committed, or when the cursor ends without that. */
+    /** Asks for a commit at the target. The result completes when the target is committed, or when the cursor ends before that. */
     CompletableFuture<Void> requestCommit(long target) {
         CompletableFuture<Void> answer = new CompletableFuture<>();
         CompletableFuture<Void> earlier = requests.putIfAbsent(target, answer);
@@ -98,7 +98,7 @@ public final class Cursor {
         return target == NEVER || ended.isDone() ? OptionalLong.empty() : OptionalLong.of(target);
     }
 
-    /** Whether it may end: it has committed all that it should, or it should stop and its sink has failed. */
+    /** Whether the cursor may end: it has committed up to its stop position, or it was told to stop and its sink has failed. */
     boolean isFinished() {
         return position == UNCLAIMED
                 ? stopAt <= committed || (stopAt != NEVER && hasFailed())

@@ -12,7 +12,7 @@ public final class Cursors {
         this.cursors = lanes.stream().map(lane -> new Cursor(lane, stream)).toList();
     }
 
-    /** Each sink starts at its stored position, or at {@code startIfNew} without one, and never below the floor. */
+    /** Starts each sink at its stored position, or at {@code startIfNew} if it has none, but never below {@code floor}. */
     public void start(long floor, long startIfNew) {
         cursors.forEach(cursor -> cursor.start(floor, startIfNew));
     }
@@ -35,7 +35,7 @@ public final class Cursors {
         return lowest;
     }
 
-    /** The lowest offset that a sink reads next, or the highest long if none does. A stalled sink does not count. */
+    /** The lowest offset that any sink reads next, or {@code Long.MAX_VALUE} if no sink is reading. Stalled sinks do not count. */
     public long lowestPosition() {
         long lowest = Long.MAX_VALUE;
         for (Cursor cursor : cursors) {
@@ -54,7 +54,7 @@ public final class Cursors {
         return highest;
     }
 
-    /** Whether a sink is about to say where it starts. */
+    /** Whether any sink has yet to learn its start position. */
     public boolean isOpening() {
         return cursors.stream().anyMatch(Cursor::isOpening);
     }
@@ -64,7 +64,7 @@ public final class Cursors {
         return allOf(cursor -> cursor.requestCommit(position));
     }
 
-    /** Makes each sink commit and release the stream at the position; with 0, wherever it is. A failing sink ends at once. */
+    /** Makes each sink commit and release the stream at the position. With 0, each stops wherever it is. A failing sink ends at once. */
     public void stopAt(long position) {
         cursors.forEach(cursor -> cursor.stopAt(position));
     }
@@ -73,7 +73,7 @@ public final class Cursors {
         return allOf(Cursor::ended);
     }
 
-    /** Like {@link #ended}, but without the sinks that hang in a call now. The stream's next claim fences those. */
+    /** Like {@link #ended}, but does not wait for sinks that are hanging in a call. The stream's next claim fences those sinks. */
     public CompletableFuture<Void> endedUnlessStalled() {
         return allOf(cursor -> cursor.lane().isStalled() ? CompletableFuture.completedFuture(null) : cursor.ended());
     }

@@ -3,9 +3,9 @@ package io.logmill.delivery.lanes;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** What one source has for one lane. The lane calls it from one thread at a time, and the source wakes the lane. */
+/** The messages that one source has for one lane. The lane calls the feed from one thread at a time, and the source wakes the lane. */
 public interface Feed {
-    /** What comes after the positions of the source's cursors, or null if nothing does yet. It is valid until the next call. */
+    /** Returns the messages that follow the cursors' positions, or null if there are none yet. The batch is valid until the next call. */
     @Nullable
     MessageBatch next() throws IOException;
 

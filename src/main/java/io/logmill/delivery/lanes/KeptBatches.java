@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps what a first parse gives, so that the sinks need not parse again, unless that takes too much memory. */
+/** Keeps the batches from the first parse so that the sinks need not parse again, unless they take too much memory. */
 public final class KeptBatches implements BatchHandler<ParsedBatch>, AutoCloseable {
     private final MemoryBudget.Account account;
     private @Nullable List<ParsedBatch> batches = new ArrayList<>();

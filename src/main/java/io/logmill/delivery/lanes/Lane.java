@@ -43,7 +43,7 @@ public final class Lane {
     private volatile boolean isClosed;
     private Deadline retryAt = Deadline.after(Duration.ZERO);
 
-    /** Messages whose streams a source cannot even name, because the sink does not answer it. */
+    /** Messages that a source cannot assign to a stream, because this sink does not answer the source. */
     public record Unreached(String problem, long messages) {}
 
     public Lane(Pipeline pipeline, MeteredSink sink, Workers workers) {
@@ -85,7 +85,7 @@ public final class Lane {
             return;
         }
         LaneWriter current = writer;
-        // A stream that came back before its earlier cursor had ended waits for that.
+        // If a stream comes back before its earlier cursor has ended, the new cursor waits for that end.
         Set<String> names = new HashSet<>();
         List<Cursor> ready = unclaimed.stream()
                 .filter(cursor -> cursor.mayBeClaimed()
@@ -184,7 +184,7 @@ public final class Lane {
         }
     }
 
-    /** Drops all open work, since the files mix the streams. Each stream is read again from its last commit. */
+    /** Drops the uncommitted work of all streams, because they share files. Each stream is read again from its last commit. */
     private void fail(Throwable cause) {
         long now = System.nanoTime();
         for (Cursor cursor : cursors) {
@@ -218,7 +218,7 @@ public final class Lane {
         job.wake();
     }
 
-    /** The lane closes the feed when it is no longer using it. */
+    /** Removes a feed. The lane closes the feed once it has stopped using it. */
     public void detach(Feed feed) {
         feeds.remove(feed);
         detached.add(feed);
@@ -245,23 +245,23 @@ public final class Lane {
         job.wakeBy(time);
     }
 
-    /** Ends the lane without a commit. If it is stuck in a call, its streams' next claim fences it. */
+    /** Ends the lane without a commit. If the lane is stuck in a call, the next claim of its streams fences it. */
     public void close() {
         isClosed = true;
         job.wake();
     }
 
-    /** Shows a source's trouble with this sink as the lane's own; null takes that back. */
+    /** Reports a source's trouble with this sink as a problem of the lane. Passing null clears the report. */
     public void show(Object source, @Nullable Unreached trouble) {
         unreached.compute(source, (same, before) -> trouble);
     }
 
-    /** Whether it has a claim, and so takes what its feeds have. */
+    /** Whether the lane has a claim, and so takes messages from its feeds. */
     public boolean isWriting() {
         return writer != null;
     }
 
-    /** Whether a call to the store has kept it for so long that nothing should wait for it. */
+    /** Whether a call to the store has blocked the lane for so long that nothing should wait for the lane. */
     public boolean isStalled() {
         return health.silentSeconds() >= STALLED_AFTER_SECONDS;
     }
@@ -277,7 +277,7 @@ public final class Lane {
                         .orElse(null);
     }
 
-    /** Requests and Kafka messages that are not committed yet. */
+    /** The number of requests and Kafka messages that are not committed yet. */
     public long lag() {
         return cursors.stream()
                         .mapToLong(cursor -> cursor.stream().lag(cursor.committed()))
@@ -293,7 +293,7 @@ public final class Lane {
         return sink;
     }
 
-    /** The last few rows that it wrote, newest first. */
+    /** The last few rows that the lane wrote, newest first. */
     public List<List<@Nullable String>> latestRows() {
         return latestRows.texts();
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Whether a lane works, for operators and for its own retries. Any thread may ask, and only the lane tells. */
+/** Tracks whether a lane works, for operators and for the lane's own retries. Any thread may read it, but only the lane updates it. */
 final class LaneHealth {
     private static final Logger LOG = LoggerFactory.getLogger(LaneHealth.class);
 
@@ -36,12 +36,12 @@ final class LaneHealth {
         isBusy = false;
     }
 
-    /** For how long one call has kept the lane; 0 while it rests. */
+    /** Returns how long the lane has been in its current call, or 0 while the lane is idle. */
     long silentSeconds() {
         return isBusy ? TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - lastStepNanos) : 0;
     }
 
-    /** Returns when to try again. */
+    /** Records a failure, and returns when to try again. */
     Deadline failed(Throwable cause) {
         String description = Failures.describe(cause);
         sink.metrics().retried();

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A lane's claim on its streams, from the first of them until it has none or fails. */
+/** Holds a lane's claim on its streams. It lasts from the first claimed stream until no stream is left or the lane fails. */
 final class LaneWriter {
     private final Pipeline pipeline;
     private final MeteredSink sink;
@@ -100,7 +100,7 @@ final class LaneWriter {
         return writer.hasWorkInFlight();
     }
 
-    /** When the open work reaches the sink's age; null if there is none. */
+    /** Returns when the uncommitted work reaches the sink's commit age, or null if there is no such work. */
     @Nullable
     Deadline commitBy() {
         return commitBy;
@@ -121,7 +121,7 @@ final class LaneWriter {
         commitBy = null;
     }
 
-    /** Returns whether any stream is left. */
+    /** Releases the cursors' streams, and returns whether any stream is left. */
     boolean release(List<Cursor> cursors) throws IOException {
         List<String> streams = namesOf(cursors);
         writer.release(streams);

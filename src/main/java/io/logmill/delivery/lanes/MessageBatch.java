@@ -8,18 +8,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Messages on their way to the sinks, with at most one stretch of each stream.
  *
- * @param parsed what all the messages gave, or null if each sink must parse them itself
+ * @param parsed the result of parsing all the messages, or null if each sink must parse them itself
  */
 public record MessageBatch(
         List<Stretch> stretches, @Nullable List<ParsedBatch> parsed, long retainedBytes) {
     /**
-     * A part of one stream. An offset in it that no message has does not exist.
+     * A range of offsets in one stream. Offsets may have gaps: an offset in the range that has no message does not exist.
      *
-     * @param to the offset after it
+     * @param to the first offset after the range
      * @param messages may be left out if the batch is parsed and no sink can need only a part of it
      */
     public record Stretch(String stream, long from, long to, List<Message> messages) {
-        /** Whether a reader at that position goes on with this stretch. */
+        /** Whether this stretch comes next for a reader at that position. */
         public boolean continues(long position) {
             return from <= position && position < to;
         }

@@ -12,7 +12,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** A small sample of the records that lately gave rows, against which a mend is checked. One thread adds to it, and any may read it. */
+/**
+ * A small sample of recent records that gave rows, used to check a proposed mend of the pipeline. One thread adds to the sample,
+ * and any thread may read it.
+ */
 final class RecentRecords {
     private static final int MOST_RECORDS = 100;
     private static final int MOST_BYTES = 32 * 1024;
@@ -24,7 +27,7 @@ final class RecentRecords {
     private boolean isFull;
     private Deadline nextSample = Deadline.after(Duration.ZERO);
 
-    /** Once the sample is full it changes only a few times a second, so that it costs the lane next to nothing. */
+    /** Samples the batch. A full sample changes only a few times a second, so that sampling costs the lane almost nothing. */
     void add(ParsedBatch batch) throws IOException {
         RowBatch rows = batch.rows();
         if (rows.size() == 0 || (isFull && !nextSample.hasPassed())) {

@@ -11,13 +11,13 @@ public interface SourceStream {
     long lag(long position);
 
     /**
-     * Whether the stream is confirmed to be ours still, some time after {@code failedAtNanos}. A lane that failed asks
-     * this before it claims the stream again, since it might otherwise fence the rightful owner.
+     * Whether this instance was confirmed as the stream's owner after {@code failedAtNanos}. A lane that has failed asks this
+     * before it claims the stream again, because it might otherwise fence the rightful owner.
      */
     default boolean isOwnedSince(long failedAtNanos) {
         return true;
     }
 
-    /** Work in a sink that must be done before each claim of the stream. */
+    /** Does the work in a sink that must come before each claim of the stream. */
     default void prepare(Sink sink) throws IOException {}
 }

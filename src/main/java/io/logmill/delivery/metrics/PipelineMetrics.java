@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts a pipeline's records, once each however many sinks parse them, and logs what its policies warn of. */
+/** Counts a pipeline's records and logs the warnings of its policies. Each record is counted once, however many sinks parse it. */
 public final class PipelineMetrics {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineMetrics.class);
     private static final String FILTERED = "Rows that the pipeline's filter dropped, by what it gave";

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /**
- * Chooses the files of a partition that are worth merging. When no plan is left, a partition has its large files and at most two small
- * ones: one with most of its rows, and one that gathers late rows.
+ * Chooses the files of a partition that are worth merging. When nothing is left to merge, a partition has its large files and at
+ * most two small ones: one with most of its rows, and one that gathers late rows.
  */
 public final class MergePlan {
     /** Keeps a commit small, and the time in which a folder is half swapped short. */

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 
-/** The turn to merge files, which one sink of a process has at a time, together with the memory that the merge holds. */
+/** The permit to merge files, together with the memory that the merge holds. Only one sink in a process has it at a time. */
 public final class MergeTurn implements AutoCloseable {
 
     /** A reader holds one row group or stripe. */

@@ -20,8 +20,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which times are too old for a sink, and guards that against a system clock that jumps ahead. An empty file in the sink's notes
- * is named after the last day on which it ran. If the clock is far beyond that day, time stands still until an operator vouches for it.
+ * Decides which times are too old for a sink, and guards against a system clock that jumps ahead. An empty file in the sink's
+ * notes is named after the last day on which the sink ran. If the clock is far beyond that day, expiry goes by that day instead
+ * until an operator confirms the clock.
  */
 public final class Retention {
     private static final int MOST_DAYS_AHEAD = 90;

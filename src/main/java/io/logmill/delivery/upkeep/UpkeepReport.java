@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What one run did in one sink, or what a dry run would do.
  *
  * @param totals by the code of each action
- * @param steps the first thousand
- * @param problem why something that was due is not done; null if all is
+ * @param steps the first thousand steps
+ * @param problem why something that was due is not done; null if everything is done
  */
 public record UpkeepReport(
         String name,

@@ -6,7 +6,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** Finds the type that holds all JSON values of one key. Where they differ in kind, that is text. */
+/** Finds the type that holds all JSON values of one key. If the values differ in kind, the type is text. */
 final class SeenValues {
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     private final Set<Kind> elementKinds = EnumSet.noneOf(Kind.class);

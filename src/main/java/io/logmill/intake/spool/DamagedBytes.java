@@ -25,7 +25,7 @@ final class DamagedBytes {
         this.counter = counter;
     }
 
-    /** Every sink meets the same damage, and it is reported once. */
+    /** Reports a damaged range and copies its bytes aside. Every sink meets the same damage, but it is reported only once. */
     synchronized void setAside(Segment segment, Payload file, long from, long to) throws IOException {
         Path copy = copyOf(segment, from);
         if (reported.contains(copy)) {

@@ -52,7 +52,10 @@ final class EntryMetadata {
                 json.has("charset") ? Charset.forName(json.required("charset").stringValue()) : null);
     }
 
-    /** A quick look that is safe on damaged bytes, which spares a restart from reading every body. */
+    /**
+     * Whether the entry may have an idempotency key or held lines. The check is quick and safe on damaged bytes, and spares a
+     * restart from reading every body.
+     */
     static boolean mayNeedRecalling(byte[] metadata) {
         String text = new String(metadata, ISO_8859_1);
         return text.contains("idempotency_key") || text.contains("held_for");

@@ -6,14 +6,15 @@ import io.logmill.row.Payload;
 import java.util.Map;
 
 /**
- * The lines of one sender whose records are not finished. They are stored with each of its requests, in the same write, and
- * its latest request says what they are. So a line is either among the lines of one request or held, whenever the process dies.
+ * The lines of one sender that wait for the rest of their records. They are stored in the same write as each of the sender's
+ * requests, and the latest request has the current hold. So whenever the process dies, each line is either part of one request or
+ * held.
  *
- * @param lines packed, and empty if nothing is held
+ * @param lines the packed lines; empty if nothing is held
  * @param silentAt when each writer's record ends unless another line comes; empty after a restart
  */
 record Hold(String sender, Payload lines, Map<WriterKey, Deadline> silentAt) {
-    /** A syslog listener's batches mix all its peers. */
+    /** All syslog peers count as one sender, because a listener's batches mix their lines. */
     static final String SYSLOG_SENDER = "syslog";
 
     static Hold nothing(String sender) {

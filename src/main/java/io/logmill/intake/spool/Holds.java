@@ -7,9 +7,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 
-/** What each sender's latest request holds back. It outlives the versions of a pipeline. */
+/** Keeps each sender's current hold: the lines that wait for a later request. It survives reloads of the pipeline. */
 final class Holds {
-    /** About what a sender or a writer costs besides its lines. */
+    /** The approximate memory that a sender or a writer takes besides its lines. */
     private static final long ENTRY_BYTES = 1_000;
 
     private final Map<String, Stored> bySender = new ConcurrentHashMap<>();
@@ -19,7 +19,7 @@ final class Holds {
     /** A hold, and the offset of the request with which it is stored. */
     record Stored(Hold hold, long offset) {}
 
-    /** Only the holder of this lock may read and replace the sender's hold. */
+    /** Returns the lock that a caller must have to read or replace the sender's hold. */
     Lock turnOf(String sender) {
         return turns.get(sender);
     }
@@ -29,7 +29,7 @@ final class Holds {
         return stored == null ? Hold.nothing(sender) : stored.hold();
     }
 
-    /** Called once the request is synced, before any sink can pass it. */
+    /** Replaces a sender's hold. This is called once the request is synced, and before any sink can read past it. */
     void replace(Hold hold, long offset) {
         Stored before = hold.lines().size() == 0
                 ? bySender.remove(hold.sender())
@@ -37,14 +37,14 @@ final class Holds {
         bytes.addAndGet(bytesOf(hold) - (before == null ? 0 : bytesOf(before.hold())));
     }
 
-    /** The room for a sender's next hold, which no other sender can take until it is closed. */
+    /** Reserves memory for a sender's next hold. No other sender can take that memory until the reservation is closed. */
     final class Room implements AutoCloseable {
         private final long senderLimit;
         private final long pipelineLimit;
         private final long own;
         private long taken;
 
-        /** The sender keeps the room of its hold {@code before}. */
+        /** The memory of the sender's previous hold, {@code before}, stays available to the sender. */
         Room(Hold before, long senderLimit, long pipelineLimit) {
             this.senderLimit = senderLimit;
             this.pipelineLimit = pipelineLimit;
@@ -86,7 +86,10 @@ final class Holds {
         return bytes.get();
     }
 
-    /** The spool must keep the requests from this offset on, even if every sink has them. */
+    /**
+     * Returns the offset of the oldest request that stores a current hold. The spool must keep the requests from there on, even
+     * if every sink has them.
+     */
     long oldestOffset() {
         return bySender.values().stream().mapToLong(Stored::offset).min().orElse(Long.MAX_VALUE);
     }

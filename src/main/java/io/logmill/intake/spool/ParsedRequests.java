@@ -18,7 +18,7 @@ final class ParsedRequests {
     private final MemoryBudget.Account account;
 
     ParsedRequests(MemoryBudget budget, Workers upkeep) {
-        // A sink that hangs would otherwise keep them for ever.
+        // Memory pressure clears the requests, because a sink that hangs would otherwise keep them for ever.
         this.account = budget.open(upkeep.job(this::clear)::wake);
     }
 
@@ -27,15 +27,15 @@ final class ParsedRequests {
         account.add(request.retainedBytes());
     }
 
-    /** The request that a reader at the position goes on with, or null. */
+    /** Returns the request that comes next for a reader at the position, or null if it is not kept here. */
     synchronized @Nullable MessageBatch find(long position) {
         Map.Entry<Long, MessageBatch> next = byEnd.higherEntry(position);
         return next != null && next.getValue().stretches().get(0).continues(position) ? next.getValue() : null;
     }
 
     /**
-     * Gives the lanes a moment to catch up, unless they are so far behind that it would not help. A lane that is outrun
-     * must read and parse everything again, which takes the processor from everyone.
+     * Gives the lanes a moment to catch up, unless they are so far behind that it would not help. A lane that falls further
+     * behind must read and parse everything again, which costs processor time for all pipelines.
      */
     synchronized void yieldToLanes(Duration longest) throws InterruptedException {
         Deadline deadline = Deadline.after(longest);

@@ -30,7 +30,7 @@ final class RecordSplit {
     private final Map<WriterKey, Deadline> silentAt = new HashMap<>();
     private long nextNumber;
 
-    /** {@code fresh} is null if only time has passed. */
+    /** {@code fresh} holds the new lines. It is null if no request has come and only time has passed. */
     RecordSplit(Framer framer, Hold before, @Nullable Message fresh) throws IOException {
         Message held =
                 new Message(new Origin("held", 0, 0, null, Map.of()), before.lines(), Message.Format.PACKED, null);
@@ -42,7 +42,7 @@ final class RecordSplit {
         framer.readLines(input.subList(1, input.size()), edges);
     }
 
-    /** Chooses the records that go on waiting. Where there is no room for all, the latest lines go first. */
+    /** Chooses the records that go on waiting. If there is no room for all, the records with the most recent lines are preferred. */
     void keepOpen(Map<WriterKey, Deadline> silentBefore, Duration timeout, Holds.Room room) {
         Deadline renewed = Deadline.after(timeout);
         List<Map.Entry<WriterKey, RecordEdges.Edge>> writers =

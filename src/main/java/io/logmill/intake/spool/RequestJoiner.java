@@ -46,7 +46,7 @@ final class RequestJoiner {
         T store(Message finished, Hold hold) throws IOException;
     }
 
-    /** {@code releases} stores what a timeout or a flush has ended. */
+    /** {@code releases} stores the records that a timeout or a flush has ended. */
     RequestJoiner(Spool spool, Destination destination, Clock clock, Store<?> releases) {
         this.spool = spool;
         this.holds = spool.holds();
@@ -86,7 +86,7 @@ final class RequestJoiner {
         try {
             for (Holds.Stored stored : holds.all()) {
                 Map<WriterKey, Deadline> silentAt = stored.hold().silentAt();
-                // Writing a hold again lets the spool delete the requests that came after it.
+                // An old hold keeps the spool from deleting the requests after it. Writing the hold again frees them.
                 boolean isInTheWay = stored.offset() < spool.released() && spool.isHalfFull();
                 if (!framing.acrossRequests()
                         || isInTheWay
@@ -119,7 +119,8 @@ final class RequestJoiner {
                 split.keepOpen(before.silentAt(), framing.timeout(), room);
             }
             Hold after = split.write(sender, finished);
-            // Each line carries its own headers, so the request's must not reach those that came earlier.
+            // Each line carries its own headers. The request's headers are left out, so that they do not apply to held
+            // lines from earlier requests.
             Origin origin = new Origin(
                     spool.stream(),
                     0,

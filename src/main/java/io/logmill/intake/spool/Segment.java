@@ -14,7 +14,10 @@ import java.util.stream.Stream;
  * within the size that it has published.
  */
 final class Segment {
-    /** A restart begins this far past the last file's first offset, so that even lost entries are never renumbered. */
+    /**
+     * The most entries in a segment. A restart continues this far past the last segment's first offset, so that no offset is used
+     * twice even if entries were lost.
+     */
     static final int MAX_ENTRIES = 65_536;
 
     private static final Pattern NAME = Pattern.compile("([0-9a-f]{32})-(\\d{19})(\\.\\w+)");
@@ -53,7 +56,7 @@ final class Segment {
         return segments;
     }
 
-    /** The segments of which only the mark is left. */
+    /** Lists the segments whose file is gone but whose {@code SyncedMark} is left. */
     static List<Segment> listMissing(Path folder) throws IOException {
         return named(folder, SyncedMark.EXTENSION).stream()
                 .filter(segment -> Files.notExists(segment.file))
@@ -70,7 +73,7 @@ final class Segment {
         }
     }
 
-    /** The mark goes first, because one without its segment is taken for a loss. */
+    /** Deletes the mark before the segment, because a mark without its segment would be reported as lost data. */
     void delete() throws IOException {
         Files.deleteIfExists(markFile);
         Files.deleteIfExists(file);

@@ -39,7 +39,7 @@ final class SegmentFormat {
         return ENTRY_HEADER_BYTES + metadata.size() + body.size();
     }
 
-    /** The version stands twice, so that a damaged one is not taken for a newer one. */
+    /** Returns a segment's header. It holds the version twice, so that a damaged version is not mistaken for a newer one. */
     static byte[] fileHeader() {
         return ByteBuffer.allocate(FILE_HEADER_BYTES)
                 .putLong(FILE_MAGIC)
@@ -103,7 +103,10 @@ final class SegmentFormat {
         return (int) checksum.getValue();
     }
 
-    /** It covers the entry's place too, so that a request's body cannot pass for an entry in the search after damage. */
+    /**
+     * Computes the checksum of an entry's header. It also covers the entry's location, so that the search after damage cannot
+     * mistake bytes in a request's body for an entry.
+     */
     private static int headerChecksum(Segment segment, long position, byte[] header) {
         CRC32C checksum = new CRC32C();
         checksum.update(segment.spoolId.getBytes(US_ASCII));

@@ -21,7 +21,7 @@ final class SegmentRecovery {
 
     private SegmentRecovery() {}
 
-    /** Sets each segment's size and end offset, recalls its keys and holds, and cuts off what follows its last whole entry. */
+    /** Sets each segment's size and end offset, restores its idempotency keys and holds, and cuts off what follows its last whole entry. */
     static List<Segment> recover(Path folder, DamagedBytes damaged, IdempotencyKeys keys, Holds holds)
             throws IOException {
         List<Segment> segments = Segment.list(folder);
@@ -39,7 +39,10 @@ final class SegmentRecovery {
         return segments;
     }
 
-    /** Entries from {@code nextOffset} on were refused but could not be taken back; the next segment has those offsets. */
+    /**
+     * Recovers one segment. Entries from {@code nextOffset} on are ignored: their requests were refused but could not be rolled
+     * back, and the next segment reuses their offsets.
+     */
     private static void recover(
             Segment segment, long nextOffset, DamagedBytes damaged, IdempotencyKeys keys, Holds holds)
             throws IOException {
@@ -65,7 +68,7 @@ final class SegmentRecovery {
                 }
                 channel.truncate(segment.size);
             }
-            // A killed process leaves unsynced entries in the page cache, and no sink may see those.
+            // A killed process leaves unsynced entries in the page cache. They must be synced before a sink sees them.
             channel.force(true);
         }
         reportIfShort(segment, mark, damaged);
@@ -78,7 +81,7 @@ final class SegmentRecovery {
         }
     }
 
-    /** The key of a damaged request is forgotten, so that its sender's retry is stored. */
+    /** Restores an entry's idempotency key and hold. The key of a damaged request is dropped, so that its sender's retry is stored. */
     private static void recall(Payload file, SegmentFormat.Entry entry, IdempotencyKeys keys, Holds holds)
             throws IOException {
         Payload content = file.slice(entry.contentPosition(), entry.endPosition());
@@ -90,7 +93,10 @@ final class SegmentRecovery {
         }
     }
 
-    /** A write that was cut short leaves part of a header, or a whole header and part of what it announces. */
+    /**
+     * Whether the segment ends in a write that was cut short. Such a write leaves part of a header, or a whole header and part of
+     * its entry.
+     */
     private static boolean isUnfinished(Segment segment, Payload file) throws IOException {
         return file.size() - segment.size < SegmentFormat.entryBytes(Payload.EMPTY, Payload.EMPTY)
                 || SegmentFormat.entryAt(segment, file, segment.size) != null;

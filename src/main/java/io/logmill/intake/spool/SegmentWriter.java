@@ -10,7 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Appends entries to a new segment, which shows them only once they are synced. */
+/** Appends entries to a new segment. Readers see the entries only once they are synced. */
 final class SegmentWriter implements Closeable {
 
     private static final String RESTORING = "restoring.tmp";
@@ -88,7 +88,7 @@ final class SegmentWriter implements Closeable {
         segment.endOffset = nextOffset;
     }
 
-    /** Takes back what was not published, so that a refused request is not delivered after a restart. */
+    /** Removes the entries that were not published, so that a refused request is not delivered after a restart. */
     void rollBack() throws IOException {
         position = segment.size;
         nextOffset = segment.endOffset;

@@ -58,7 +58,7 @@ public final class Spool implements AutoCloseable {
     private boolean closed;
     private volatile @Nullable String breakdown;
 
-    /** Told of a request's offset once it is synced, before any reader can see it. It runs on the writing thread. */
+    /** Receives a request's offset once the request is synced, before any reader can see it. It runs on the writing thread. */
     public interface Listener {
         void stored(long previousEnd, long offset);
     }
@@ -66,7 +66,7 @@ public final class Spool implements AutoCloseable {
     /**
      * Opens the spool in a folder, or makes one.
      *
-     * @param onDamage is run for each stretch that cannot be delivered
+     * @param onDamage runs for each damaged range that cannot be delivered
      * @param onBreakdown is told if the writer dies, after which every request is refused
      */
     public Spool(Path folder, long maxBytes, Workers workers, Runnable onDamage, Consumer<Throwable> onBreakdown)
@@ -129,7 +129,7 @@ public final class Spool implements AutoCloseable {
         return holds;
     }
 
-    /** What the lines take in memory that wait for the rest of their record. */
+    /** The memory taken by the lines that wait for the rest of their record. */
     public long heldBytes() {
         return holds.bytes();
     }
@@ -139,15 +139,16 @@ public final class Spool implements AutoCloseable {
         return countedBelow.getAndAccumulate(offset + 1, Math::max) <= offset;
     }
 
-    /** Stores a message, and returns once it is synced; false if the key shows that it was stored before. */
+    /** Stores a message, and returns once it is synced. Returns false if the idempotency key shows that the message was stored before. */
     public boolean append(Message message, @Nullable IdempotencyKey key, Listener listener) throws IOException {
         return append(message, key, null, false, listener);
     }
 
     /**
-     * The same, and replaces a sender's hold in that write.
+     * Stores a message, and replaces a sender's hold in the same write.
      *
-     * @param mayOverfill whether the lines are in the spool already, so that waiting for room might never end
+     * @param mayOverfill whether the spool may exceed its limit. That is for lines that are already in the spool, for which
+     *     waiting for room might never end
      */
     boolean append(
             Message message, @Nullable IdempotencyKey key, @Nullable Hold hold, boolean mayOverfill, Listener listener)
@@ -192,7 +193,7 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    /** The offset below which every sink had everything. */
+    /** The offset below which every sink has committed everything, so that the spool may delete it. */
     public synchronized long released() {
         return released;
     }
@@ -254,7 +255,7 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    /** The writer's state is unknown, and only recovery at a start can find it out again. */
+    /** Refuses all further requests. After the writer has died its state is unknown, and only the recovery at a restart can work it out. */
     private synchronized void refuseFromNowOn(List<Append> taken, Throwable cause) {
         closed = true;
         String reason = "The spool has stopped, and needs a restart of the service: " + Failures.describe(cause);

@@ -49,7 +49,8 @@ final class SpoolReader implements AutoCloseable {
             filePosition = SegmentFormat.FILE_HEADER_BYTES;
             lastOffset = -1;
         }
-        // The writer moves the size first, so that it covers every entry below this offset.
+        // The writer updates the size before the offset, so reading them in this order gives a size that covers every
+        // entry below the offset.
         long endOffset = segment.endOffset;
         long size = segment.size;
         Payload file = Payload.of(channel, 0, Math.min(size, channel.size()));
@@ -57,7 +58,8 @@ final class SpoolReader implements AutoCloseable {
         while (filePosition < file.size()) {
             SegmentFormat.Entry entry = SegmentFormat.nextEntry(segment, file, filePosition);
             long found = entry == null ? file.size() : entry.position();
-            // Damage before a request that the sink already has cost it nothing.
+            // Damage is not reported if it lies before a request that the sink already has, since the sink lost
+            // nothing.
             if (found > filePosition && (entry == null || entry.offset() > position)) {
                 damaged.setAside(segment, file, filePosition, found);
             }

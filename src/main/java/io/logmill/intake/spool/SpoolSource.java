@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts requests into a spool, and carries the spool into the sinks of one version of a pipeline. */
 public final class SpoolSource implements RequestBuffer {
-    /** A few times what parsing takes, and far less than a slow sink would need: that one must not hold senders up. */
+    /**
+     * How long a sender waits for the lanes, for each byte. It is a few times the cost of parsing but far less than a slow sink
+     * would need, because a slow sink must not hold senders up.
+     */
     private static final long WAIT_NANOS_PER_BYTE = 20;
 
     private final Spool spool;
@@ -73,7 +76,7 @@ public final class SpoolSource implements RequestBuffer {
                 (finished, hold) -> screenAndStore(new Entry(finished, key, hold, false), screening));
     }
 
-    /** It is parsed only when it is read back, so that no slow parser or script can put off the sync. */
+    /** Stores the request unparsed, so that no slow parser or script can delay the sync. It is parsed when it is read back. */
     @Override
     public void acceptUnanswered(Request request) throws IOException {
         Message message = request.toMessage(destination.pipeline(), spool.stream());
@@ -156,14 +159,17 @@ public final class SpoolSource implements RequestBuffer {
         }
     }
 
-    /** Only a commit frees the spool. One is asked for at a time, or a dead sink would have the others write tiny files. */
+    /**
+     * Asks the sinks to commit, because only a commit frees space in the spool. Only one such request is open at a time, or else
+     * a dead sink would make the other sinks write tiny files.
+     */
     private void makeRoom() {
         if (commitForRoom.isDone()) {
             commitForRoom = cursors.requestCommit(spool.end());
         }
     }
 
-    /** Asks the sinks to commit all that is in the spool now. The result is false if this version has ended without that. */
+    /** Asks the sinks to commit all that is in the spool now. The result is false if this version of the pipeline ends first. */
     public CompletableFuture<Boolean> requestFlush() {
         long end = spool.end();
         return end <= spool.released()
@@ -177,7 +183,7 @@ public final class SpoolSource implements RequestBuffer {
         cursors.stopAt(spool.end());
     }
 
-    /** Lets the sinks finish for a while, then has them commit wherever they are. What is left stays in the spool. */
+    /** Gives the sinks until {@code drained} to finish, and then has them commit wherever they are. What is left stays in the spool. */
     public void awaitStop(Deadline drained, Duration toCommit) {
         if (!drained.await(cursors.ended())) {
             cursors.stopAt(0);

@@ -41,7 +41,7 @@ public final class SpoolWriter implements AutoCloseable {
     private final DamagedBytes damaged;
     private @Nullable SegmentWriter writer;
 
-    /** Where the next segment begins, while there is no writer. */
+    /** The offset at which the next segment begins. It applies while no segment is open. */
     private long nextOffset;
 
     private long delivered;
@@ -110,7 +110,10 @@ public final class SpoolWriter implements AutoCloseable {
         }
     }
 
-    /** A retry that overtakes its first attempt waits for the next group, when the first's fate is known. */
+    /**
+     * Whether the group already has a request with this key. Such a retry waits for the next group, when the result of the first
+     * attempt is known.
+     */
     private static boolean hasKeyOf(List<Append> group, Append append) {
         IdempotencyKey key = append.key();
         return key != null
@@ -119,7 +122,7 @@ public final class SpoolWriter implements AutoCloseable {
                         .anyMatch(other -> other != null && other.name().equals(key.name()));
     }
 
-    /** Answers a request that is not to be written, and returns false then. */
+    /** Returns whether the request should be written. If not, this method has already answered the request. */
     private boolean admit(Append append, long room) {
         try {
             if (keys.isRepeat(append.key())) {
@@ -139,7 +142,7 @@ public final class SpoolWriter implements AutoCloseable {
             try {
                 group.get(i).listener().stored(i == 0 ? end.getAsLong() : firstOffset + i, firstOffset + i);
             } catch (RuntimeException | Error e) {
-                // Earlier listeners know their offsets by now, so the group cannot be taken back.
+                // Earlier listeners have already been told their offsets, so the group cannot be rolled back.
                 LOG.warn("A request will be read again from the spool in {}: {}", folder, Failures.describe(e));
             }
         }
@@ -191,13 +194,16 @@ public final class SpoolWriter implements AutoCloseable {
         }
     }
 
-    /** The newest file always stays, empty if need be, because its name carries the spool's id and offsets. */
+    /**
+     * Deletes the segments below the position. The newest file always stays, even if empty, because its name carries the spool's
+     * id and offsets.
+     */
     void deleteBelow(long position) {
         delivered = position;
         keysAreDue |= segments.stream().anyMatch(segment -> !segment.isEmpty() && segment.endOffset <= position);
         saveKeysIfDue();
         try {
-            // Older files go first: on a full disk they make the room for a new one.
+            // Older files are deleted first, so that a full disk has room for a new file.
             while (segments.size() > 1 && (segments.get(0).isEmpty() || segments.get(0).endOffset <= position)) {
                 segments.get(0).delete();
                 segments.remove(0);
@@ -247,7 +253,7 @@ public final class SpoolWriter implements AutoCloseable {
         deletionShownUntil = Deadline.after(DELETION_SHOWN_FOR);
     }
 
-    /** What an operator should know. Any thread may ask. */
+    /** The problems that an operator should know of. Any thread may call this. */
     List<String> problems() {
         String deletion = deletionShownUntil.hasPassed()
                 ? null

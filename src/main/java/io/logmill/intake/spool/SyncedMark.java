@@ -14,9 +14,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notes beside a segment how far it was synced. Without that, a segment that was cut short or deleted later would look
- * like a request that was never finished. The mark itself is not synced, so it may say less than the truth, but never
- * more.
+ * A file beside a segment that records how far the segment was synced. Without it, a segment that was later cut short or deleted
+ * would look like a request that was never finished. The mark itself is not synced, so it may lag behind the segment but is never
+ * ahead of it.
  */
 record SyncedMark(long size, long endOffset) {
     static final String EXTENSION = ".synced";
@@ -37,7 +37,7 @@ record SyncedMark(long size, long endOffset) {
         }
     }
 
-    /** Notes the segment's size. A failure is no reason to refuse requests that are synced already. */
+    /** Records the segment's size. A failure is not passed on, because it is no reason to refuse requests that are already synced. */
     static void write(Segment segment) {
         try (FileChannel file = FileChannel.open(segment.markFile, CREATE, WRITE)) {
             ByteBuffer bytes = ByteBuffer.allocate(FIELD_BYTES + Integer.BYTES)

@@ -11,7 +11,7 @@ final class WriteBuffers {
     private static final int BUFFER_BYTES = 1 << 20;
     private static final int MOST_KEPT = 16;
 
-    /** The last one returned goes out first, since the processor may still have it cached. */
+    /** The buffer that was returned last is lent first, because the processor may still have it cached. */
     private static final Deque<ByteBuffer> RETURNED = new ArrayDeque<>();
 
     private WriteBuffers() {}

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Packs lines with their headers into one message, so that all that follows the decoder is the same for every protocol. */
+/** Packs lines with their headers into one message, so that everything after the decoder works the same for every protocol. */
 public final class PackedWriter {
     private final OutputStream out;
     private final ByteBuffer itemHeader = ByteBuffer.allocate(PackedItem.HEADER_BYTES);

@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out, without joining anything, whether each writer's lines begin and end between records. By that a source knows what
- * it must hold back. Lines are numbered from 0 in the order in which they come. It serves one thread.
+ * Finds out, without joining anything, whether each writer's lines begin and end between records. A source uses this to decide
+ * which lines to hold back. Lines are numbered from 0 in the order in which they come. It serves one thread.
  */
 public final class RecordEdges implements BatchHandler<RecordBatch> {
     private static final long BYTES_PER_TEXT = 32;

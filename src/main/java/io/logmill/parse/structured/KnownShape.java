@@ -8,8 +8,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An earlier record with its values left blank. A later record that has the same text around its values has the same
- * keys, so it is read without looking them up.
+ * The text of an earlier record with its values left out. A later record with the same text around its values has the same keys,
+ * so it is read without looking the keys up.
  */
 final class KnownShape {
     /** The place of the path for a value that no path asks for. */

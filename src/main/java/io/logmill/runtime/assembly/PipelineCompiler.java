@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles a definition together with what its stores say of its columns. */
+/** Compiles a definition, taking into account the columns of its sinks' existing tables. */
 public final class PipelineCompiler {
     private final PipelineDefinition definition;
     private final int maxRecordBytes;
@@ -38,14 +38,14 @@ public final class PipelineCompiler {
         }
     }
 
-    /** The store that tells the columns of a pipeline that names none. */
+    /** Returns the store whose table supplies the columns of a pipeline that lists none. */
     private Optional<StoreSchema> sourceOfColumns() {
         return stores.values().stream()
                 .findFirst()
                 .filter(store -> definition.storedColumns().isEmpty());
     }
 
-    /** The store that should tell the columns and cannot now, or null. {@link #compile} then takes each field as a string. */
+    /** Returns the store that should supply the columns but cannot now, or null. {@link #compile} then takes each field as a string. */
     public @Nullable StoreSchema silentStore() {
         return sourceOfColumns().filter(store -> store.problem() != null).orElse(null);
     }
@@ -54,7 +54,7 @@ public final class PipelineCompiler {
         return sourceOfColumns().isPresent();
     }
 
-    /** For storing rows, where strings cannot stand in for the table's types. */
+    /** Compiles a pipeline that will store rows. That needs the table's real types, so it fails if the columns cannot be known now. */
     public Pipeline compileWithKnownColumns() throws IOException {
         StoreSchema silent = silentStore();
         if (silent != null) {
@@ -73,8 +73,8 @@ public final class PipelineCompiler {
             columns = new Pipeline(definition, columns, maxRecordBytes).columns();
         }
         for (Map.Entry<String, StoreSchema> store : stores.entrySet()) {
-            // A row that a sink's filter leaves out needs no key there, so such a sink refuses a row without one
-            // itself.
+            // Key columns become required, unless the sink has a filter. A row that the filter drops needs no key, so
+            // such a sink refuses rows without a key itself.
             SinkSelection selection = definition.selections().get(store.getKey());
             boolean takesEveryRow = selection == null || selection.filter() == null;
             Predicate<String> isKey = store.getValue().keyAmong(definition.columnsFor(store.getKey(), columns));

@@ -31,7 +31,7 @@ public final class PluginLoader extends URLClassLoader {
         super("plug-ins", jars, ClassLoader.getPlatformClassLoader());
     }
 
-    /** A plug-in's own copy of a library goes before Logmill's. Only the interfaces must be the same for both. */
+    /** Prefers a plug-in's own copy of a library to Logmill's. Only the API's interfaces must be the same for both. */
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         boolean isShared = name.startsWith("io.logmill.api.") || name.startsWith("io.logmill.row.");
@@ -40,7 +40,7 @@ public final class PluginLoader extends URLClassLoader {
                 : super.findClass(name);
     }
 
-    /** The jars stay open for as long as the process runs. */
+    /** Loads the plug-ins in a folder. Their jars stay open for as long as the process runs. */
     public static Plugins load(@Nullable String folder) throws IOException {
         if (folder == null || folder.isEmpty()) {
             return Plugins.NONE;
@@ -71,7 +71,7 @@ public final class PluginLoader extends URLClassLoader {
         }
     }
 
-    /** A class loader passes over a damaged jar in silence. */
+    /** Checks that a jar can be read, because a class loader would skip a damaged jar without an error. */
     private static void requireJar(Path jar) {
         try {
             new JarFile(jar.toFile()).close();

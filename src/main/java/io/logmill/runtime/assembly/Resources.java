@@ -23,8 +23,8 @@ import java.util.function.Consumer;
  *
  * @param drainTimeout how long a pipeline that is stopped or replaced may go on delivering its spool
  * @param clock tells the time of day, by which keys and dead letters expire
- * @param onBreakdown is told of a failure that only a restart mends
- * @param parsing the turns of the requests that are being parsed
+ * @param onBreakdown is told of a failure that only a restart can fix
+ * @param parsing limits how many requests are parsed at once
  */
 public record Resources(
         Path dataFolder,

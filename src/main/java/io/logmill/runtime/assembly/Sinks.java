@@ -50,7 +50,7 @@ public final class Sinks {
         return sinks;
     }
 
-    /** Throws {@link ConfigException} if a sink of the edited pipeline could not go on where a running one stops. */
+    /** Throws {@link ConfigException} if a sink of the edited pipeline could not take over from a running sink. */
     public static void checkChange(List<MeteredSink> running, Pipeline edited, Path dataFolder) {
         for (SinkDefinition definition : definitions(edited.definition(), dataFolder)) {
             running.forEach(before -> TypedSink.of(definition).checkChange(before.sink(), edited));

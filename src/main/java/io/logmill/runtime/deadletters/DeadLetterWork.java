@@ -8,14 +8,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** What all versions of a pipeline share of the work on its dead letters. */
+/** The state of replays, deletions and sweeps of dead letters, which all versions of a pipeline share. */
 public final class DeadLetterWork {
     private static final int KEPT_JOBS = 20;
 
     private final Map<String, Lock> turns = new ConcurrentHashMap<>();
     private final Deque<DeadLetterJob> jobs = new ArrayDeque<>();
 
-    /** Replays, deletions and sweeps take turns in each sink, so that a sink that hangs holds up no other. */
+    /**
+     * Returns the lock on which replays, deletions and sweeps take turns. Each sink has its own, so that a sink that hangs holds
+     * up no other.
+     */
     Lock turnOf(String sink) {
         return turns.computeIfAbsent(sink, name -> new ReentrantLock(true));
     }

@@ -37,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** What an operator can do with one pipeline's dead letters. Each sink is asked on a thread of its own. */
 public final class DeadLetters {
     private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
-    /** For the callers that ask again if a sink has not answered. */
+    /** A short wait, for callers that ask again if a sink has not answered. */
     private static final Duration BRIEFLY = Duration.ofSeconds(3);
 
     private static final Duration AS_LONG_AS_IT_TAKES = Duration.ofDays(1);
@@ -56,9 +56,9 @@ public final class DeadLetters {
     public record Page(List<JsonNode> letters, List<String> unread) {}
 
     /**
-     * What waits in one sink.
+     * The number of dead letters in one sink.
      *
-     * @param records the committed letters, or null if the sink has not told
+     * @param records the committed letters, or null if the sink has not answered
      * @param uncommitted the letters that the sink's next commit will add
      */
     public record Waiting(
@@ -94,7 +94,7 @@ public final class DeadLetters {
                 .requireAny();
     }
 
-    /** Like {@link #count}, but it answers soon and for every sink. */
+    /** Like {@link #count}, but returns quickly and has an entry for every sink, even one that has not answered. */
     public List<Waiting> waiting() {
         SinkAnswers<DeadLetterCounts.Count> answers = counts.ask(destination.sinks(), DeadLetterQuery.ALL, BRIEFLY);
         return destination.lanes().stream()

@@ -19,11 +19,11 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts one kind of question to all sinks at once, so that a sink that is down hides nothing of another's. A sink that
- * answers late goes on working, and whoever asks the same again gets that answer.
+ * Asks all sinks the same question at once, so that a sink that is down does not hide the answers of the others. A slow sink goes
+ * on working, and the next caller with the same question gets its answer.
  */
 final class SinkQuestions<T> {
-    /** A store that hangs keeps a thread for each open question. */
+    /** Limits the unanswered questions, because each one keeps a thread while its store hangs. */
     private static final int MOST_LATE_PER_SINK = 8;
 
     private static final Duration AFTER_FIRST_ANSWER = Duration.ofSeconds(2);
@@ -53,7 +53,10 @@ final class SinkQuestions<T> {
         this.answerer = answerer;
     }
 
-    /** Waits up to {@code patience} for a first answer. The other sinks then get as long again as that took, and a little more. */
+    /**
+     * Waits up to {@code patience} for the first answer. It then waits for the other sinks as long again as that answer took,
+     * plus a little.
+     */
     SinkAnswers<T> ask(List<MeteredSink> sinks, DeadLetterQuery query, Duration patience) {
         long start = System.nanoTime();
         Map<String, Open<T>> asked = new LinkedHashMap<>();
@@ -114,7 +117,7 @@ final class SinkQuestions<T> {
         }
     }
 
-    /** Is called when letters have changed, so that no later caller gets an answer from before. */
+    /** Drops a sink's answers after its letters have changed, so that no later caller gets an outdated answer. */
     synchronized void forgetAnswersOf(String sink) {
         late.keySet().removeIf(question -> question.sink().equals(sink));
     }

@@ -23,17 +23,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Goes on reading the topics that were a pipeline's buffer, until they are empty. The data folder names those that this
- * instance has used, and the consumer group those of other instances.
+ * Keeps reading the topics that used to be a pipeline's buffer, until they are empty. The data folder lists the topics that this
+ * instance has used, and the consumer group reveals those of other instances.
  */
 public final class FormerBuffers {
     private static final Logger LOG = LoggerFactory.getLogger(FormerBuffers.class);
     private static final Duration WHILE_DRAINING = Duration.ofSeconds(3);
 
-    /** An instance that still runs the earlier file may leave requests behind at any time. */
+    /** Checks go on even while idle, because an instance that still runs the earlier file may leave requests behind at any time. */
     private static final Duration WHILE_IDLE = Duration.ofSeconds(30);
 
-    /** A broker that has just started says for a moment that it has no topics. */
+    /**
+     * A topic counts as deleted only after it has been missing this long, because a broker that has just started briefly reports
+     * no topics.
+     */
     private static final Duration MISSING_UNTIL_DELETED = Duration.ofMinutes(1);
 
     private final Destination destination;
@@ -43,7 +46,10 @@ public final class FormerBuffers {
     private final KnownBuffers known;
     private final Map<String, KafkaSupervisor> readers = new ConcurrentHashMap<>();
 
-    /** The groups to ask. Without Kafka in the file, a group is dropped once it has neither backlog nor members. */
+    /**
+     * The consumer groups to check. If the pipeline file does not use Kafka, a group is dropped once it has neither backlog nor
+     * members.
+     */
     private final Set<String> groups = ConcurrentHashMap.newKeySet();
 
     private final Map<String, Deadline> deletedAt = new ConcurrentHashMap<>();
@@ -68,7 +74,7 @@ public final class FormerBuffers {
         this.known = new KnownBuffers(resources.dataFolder(), name);
     }
 
-    /** Notes the present buffer for later versions, before its first request. */
+    /** Records the current buffer topic before its first request, so that later versions of the pipeline can find it. */
     public void beforeRequest() {
         if (!isBufferNoted) {
             noteBuffer();
@@ -98,7 +104,7 @@ public final class FormerBuffers {
         check = checkAside();
     }
 
-    /** Returns whether it must be called again. */
+    /** Returns whether this method must be called again. */
     public boolean maintain() {
         boolean isChecking = !check.isDone();
         boolean hasMoreToAsk = !groups.isEmpty() || problem != null;
@@ -109,7 +115,7 @@ public final class FormerBuffers {
         return isChecking || hasMoreToAsk || !readers.isEmpty();
     }
 
-    /** It runs aside, so that a reload does not wait for a Kafka that is down. */
+    /** Runs the check in the background, so that a reload does not wait for a Kafka cluster that is down. */
     private CompletableFuture<Void> checkAside() {
         return CompletableFuture.runAsync(this::checkGroups, resources.threads().upkeep());
     }
@@ -150,7 +156,10 @@ public final class FormerBuffers {
                 Deadline.after(found == null && readers.isEmpty() && deletedAt.isEmpty() ? WHILE_IDLE : WHILE_DRAINING);
     }
 
-    /** The group of each former buffer. One that is now listed under {@code topics} is read anyway, and is forgotten. */
+    /**
+     * Returns the consumer group of each former buffer. A topic that is now listed under {@code topics} is read anyway, so it is
+     * forgotten.
+     */
     private synchronized Map<String, String> readFormer() throws IOException {
         Map<String, String> former = new HashMap<>(known.read());
         if (kafka != null && !stopped) {
@@ -230,7 +239,7 @@ public final class FormerBuffers {
             try {
                 reader.getValue().requestFlush(deadline).await(deadline);
             } catch (RefusedException e) {
-                // A reader is also stopped when its topic has become empty.
+                // A reader that has been removed was stopped because its topic is empty, which is not a failure.
                 if (readers.containsKey(reader.getKey())) {
                     throw e;
                 }

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Keeps two pipelines from sharing a consumer group or a buffer topic, where each would get only part of its lines or the other's too. */
+/**
+ * Keeps two pipelines from sharing a consumer group or a buffer topic. Each would then get only some of its own lines, or the
+ * other's too.
+ */
 public final class KafkaClaims {
     private final Map<String, String> pipelineOfClaim = new HashMap<>();
     private final Map<String, String> pipelineOfFormerBuffer = new HashMap<>();

@@ -41,7 +41,7 @@ public final class KafkaSupervisor {
             source = starter.get();
             startedOrStopped.complete(null);
         } catch (RuntimeException e) {
-            // Kafka's clients refuse to be made while no broker's name resolves.
+            // A Kafka client cannot be created while none of the brokers' names resolves.
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             String description = "The Kafka consumer cannot start: " + Failures.describe(cause);
             if (!description.equals(notRunning)) {

@@ -18,7 +18,7 @@ public final class KnownBuffers {
     private static final String FOLDER = "kafka-buffers";
     private static final String SUFFIX = ".v1";
 
-    /** Two versions of a pipeline use its file during a reload. */
+    /** Guards the file, because two versions of a pipeline use it during a reload. */
     private static final Object TURN = new Object();
 
     private final Folder folder;
@@ -39,7 +39,7 @@ public final class KnownBuffers {
                         .toList();
     }
 
-    /** The group of each topic. */
+    /** Returns the consumer group of each topic. */
     Map<String, String> read() throws IOException {
         Properties stored = new Properties();
         synchronized (TURN) {

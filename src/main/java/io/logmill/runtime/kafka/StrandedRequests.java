@@ -16,7 +16,7 @@ public final class StrandedRequests {
 
     private StrandedRequests() {}
 
-    /** Asks Kafka once the pipeline has stopped, and without waiting, because Kafka may be down. */
+    /** Checks Kafka in the background once the pipeline has stopped. The caller does not wait, because Kafka may be down. */
     @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a warning.
     public static void warnAfter(CompletableFuture<?> stopped, String pipeline, Resources resources) {
         stopped.thenRunAsync(

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The files of a service that started without a pipelines folder. The example goes on running beside the files of a
- * folder that appears later, because senders may be using it. A file of the same name takes its place.
+ * Supplies the pipeline files of a service that started without a pipelines folder. If the folder appears later, the built-in
+ * example keeps running beside its files, because senders may be using it. A file with the example's name replaces the example.
  */
 final class BuiltInPipeline implements PipelineFiles {
     private static final String NAME = "access-log";

@@ -34,14 +34,14 @@ public final class FileReplacement {
         return Files.exists(target) && isReadOnly(target) ? "The file " + target + " is read-only." : null;
     }
 
-    /** Root may write anything, but what nobody is permitted to write is meant to stay as it is. */
+    /** Whether the path's permissions let nobody write it. Root could write it anyway, but such a path is meant to stay unchanged. */
     private static boolean isReadOnly(Path path) throws IOException {
         PosixFileAttributeView modes = Files.getFileAttributeView(path, PosixFileAttributeView.class);
         return !Files.isWritable(path)
                 || (modes != null && Collections.disjoint(modes.readAttributes().permissions(), TO_WRITE));
     }
 
-    /** A symbolic link stays a link, and the file keeps its owner and its permissions. */
+    /** Replaces the file's content. A symbolic link stays a link, and the file keeps its owner and its permissions. */
     public static void write(Path file, byte[] content) throws IOException {
         Path target = targetOf(file);
         Path folder = Files.createDirectories(requireNonNull(target.getParent()));

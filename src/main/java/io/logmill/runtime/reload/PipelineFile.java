@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * A pipeline file as it was at one moment. Equal records mean that nothing has changed.
  *
  * @param bytes the content, one character for each byte
- * @param problem why it could not be read
- * @param lookups the files that it reads
+ * @param problem why the file could not be read
+ * @param lookups the lookup files that the pipeline reads
  */
 public record PipelineFile(
         Path path, String bytes, @Nullable String problem, Map<Path, Optional<FileStamp>> lookups) {

@@ -17,8 +17,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A folder of pipeline files. Reading a hundred of them twice a second would keep an idle service busy. So a file is read
- * when its attributes have changed, for a while after that because times are coarse, and now and then in any case.
+ * A folder of pipeline files. Reading a hundred files twice a second would keep an idle service busy, so a file is read only when
+ * its attributes have changed. It is read again for a while after that, because file times are coarse, and occasionally in any
+ * case.
  */
 final class PipelineFolder implements PipelineFiles {
     private static final Duration UNSETTLED_FOR = Duration.ofSeconds(3);

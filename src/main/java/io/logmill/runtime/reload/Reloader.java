@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The version of a pipeline that is running, and the way from one version to the next. */
+/** Holds the running version of a pipeline, and replaces it when the file changes. */
 public final class Reloader {
     private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
 
@@ -37,10 +37,10 @@ public final class Reloader {
     private final Spool spool;
     private final Resources resources;
     private final DeadLetterWork deadLetterWork = new DeadLetterWork();
-    /** It is notified whenever a file has been applied or refused. */
+    /** The monitor that is notified whenever a file has been applied or refused. */
     private final Object verdicts = new Object();
 
-    /** Requests hold it shared from parsing to storing, so that each is delivered by the version that answered it. */
+    /** A request holds the read lock from parsing to storing, so that the version that answered the request also delivers it. */
     private final ReadWriteLock change = new ReentrantReadWriteLock(true);
 
     private final Counter reloads;
@@ -84,14 +84,14 @@ public final class Reloader {
         }
     }
 
-    /** Returns whether the file is a new one. */
+    /** Takes the file as the latest one, and returns whether it has changed. */
     public boolean offer(PipelineFile file) {
         boolean isNew = !file.equals(wanted);
         wanted = file;
         return isNew;
     }
 
-    /** Applies the latest file, and starts what is not running. It returns whether it must be called again. */
+    /** Applies the latest file, and starts what is not running. Returns whether this method must be called again. */
     public synchronized boolean maintain() {
         if (stopped) {
             return false;
@@ -147,7 +147,7 @@ public final class Reloader {
         nextAttempt = Deadline.after(RETRY_INTERVAL.plus(lookupTime.multipliedBy(LOAD_TIMES_BETWEEN_ATTEMPTS)));
     }
 
-    /** The new version takes requests at once. Its sinks start when the old version's have committed. */
+    /** Switches to the next version, which takes requests at once. Its sinks start when the old version's sinks have committed. */
     private void changeTo(@Nullable RunningPipeline next, @Nullable PipelineFile file) {
         RunningPipeline previous = current;
         earlierRecords = recentRecords();
@@ -188,7 +188,7 @@ public final class Reloader {
         return file.equals(applied);
     }
 
-    /** Some records that lately gave rows. An earlier version's stand in until this one has any. */
+    /** Some recent records that gave rows. Until the current version has any, those of an earlier version are returned. */
     public List<Message> recentRecords() {
         return Stream.ofNullable(current)
                 .flatMap(running -> running.destination().lanes().stream())
@@ -198,7 +198,7 @@ public final class Reloader {
                 .orElse(earlierRecords);
     }
 
-    /** Uses the current version, which is not replaced meanwhile. */
+    /** Runs an action on the current version, which cannot be replaced until the action ends. */
     public <T> T withCurrent(Use<T> use) throws IOException {
         change.readLock().lock();
         try {
@@ -226,7 +226,7 @@ public final class Reloader {
         return Objects.requireNonNullElse(applied, wanted);
     }
 
-    /** Why the latest file is not what runs, or null. */
+    /** Says why the latest file is not the one that runs, or returns null if it is. */
     @Nullable
     public String problem() {
         return problem;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A pipeline's state and its counts since the process started.
  *
  * @param state {@code running}; {@code degraded} while there is a problem; {@code waiting} while it cannot be loaded yet
- * @param engines what runs each of the parser's patterns
+ * @param engines the regex engine that runs each of the parser's patterns
  */
 public record PipelineStatus(
         String name,

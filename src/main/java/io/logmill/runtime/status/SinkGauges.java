@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A pipeline's gauges for each sink. They outlive a reload, since a scrape fails if it meets one that is being replaced. */
+/** A pipeline's gauges for each sink. They are kept across reloads, because a scrape fails if it reads a gauge that is being replaced. */
 public final class SinkGauges {
     private final String pipeline;
     private final MeterRegistry registry;

@@ -1,4 +1,4 @@
-/** Who may use which route: bearer tokens, or on loopback anyone but another site's page. */
+/** Decides who may use which route. Callers need a bearer token, or on loopback must not be a web page of another site. */
 @NullMarked
 package io.logmill.server.security;
 

@@ -56,13 +56,13 @@ public final class FileSink extends LoggedSink {
     private final FolderLimits limits;
     private final FolderUpkeep upkeep;
 
-    /** Made when the sink is first opened, because the table decides the order of its columns. */
+    /** The registrar is made when the sink is first opened, because the existing table decides the order of the columns. */
     private volatile @Nullable Registrar registrar;
 
     private volatile boolean isClosed;
 
     /**
-     * Touches no file yet.
+     * Creates the sink without touching any file.
      *
      * @param table the folder at the definition's path
      *
@@ -80,7 +80,7 @@ public final class FileSink extends LoggedSink {
                 definition.formatSettings(), pipeline.definition().conversion().dialect());
         this.partitioning = new Partitioning(definition.partitionBy(), schema, table);
         this.rollup = stored.rollup();
-        // A folder that is named after a time is never too long.
+        // Time levels need no check before the rollup, because a folder name made from a time is never too long.
         this.ofParsedRows = rollup == null
                 ? partitioning
                 : new Partitioning(
@@ -225,12 +225,15 @@ public final class FileSink extends LoggedSink {
         }
     }
 
-    /** What a later version of this sink must fit. */
+    /** The layout that a later version of this sink must fit. */
     public TableLayout layout() {
         return layout.known();
     }
 
-    /** A partial row stands for many records, so it cannot become a dead letter. */
+    /**
+     * Makes a check fail the write instead of refusing the row. A rollup's partial row stands for many records, so it cannot
+     * become a dead letter.
+     */
     private static FileFormat.RowCheck failing(FileFormat.RowCheck check) {
         return (rows, row) -> {
             FileFormat.Misfit misfit = check.findMisfit(rows, row);
@@ -263,7 +266,7 @@ public final class FileSink extends LoggedSink {
         }
     }
 
-    /** Impala fails on files that are gone, until it hears of the change. */
+    /** Announces a merged folder to the metastore, because Impala fails on the deleted files until it hears of the change. */
     private void announceMerged(String folder) throws IOException {
         openRegistrar();
         announce(Set.of(folder));

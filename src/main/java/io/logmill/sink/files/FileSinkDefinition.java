@@ -107,7 +107,7 @@ public record FileSinkDefinition(
                 && text.equals(new TextLayout(delimiters, null, null, ""));
     }
 
-    /** Where its text is ambiguous, or of no use to Hive. */
+    /** Warns where the sink's text output would be ambiguous or of no use to Hive. */
     @Override
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();

@@ -44,7 +44,10 @@ public final class FileSinkType implements SinkType<FileSinkDefinition> {
         return new FileSink(definition, Folder.at(definition.path()), pipeline, resources);
     }
 
-    /** New files must be readable together with the old ones. A table that no sink is writing is checked when it is opened. */
+    /**
+     * Checks that new files will be readable together with the old ones. A table that no sink is writing is checked when it is
+     * opened instead.
+     */
     @Override
     public void checkChange(Sink running, FileSinkDefinition edited, Pipeline editedPipeline) {
         String table = Folder.at(edited.path()).location();
@@ -67,7 +70,7 @@ public final class FileSinkType implements SinkType<FileSinkDefinition> {
                 .orElse(sink.location());
     }
 
-    /** A table that has files may hold more columns than its pipeline, and in another order. */
+    /** Writes the table's DDL. A table that already has files may hold more columns than its pipeline, and in another order. */
     @Override
     public String ddl(FileSinkDefinition sink, Pipeline pipeline, String tableName, BatchHandler<String> warnings)
             throws IOException, InterruptedException {

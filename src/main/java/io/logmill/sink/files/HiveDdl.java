@@ -20,7 +20,7 @@ import java.util.Map;
 final class HiveDdl {
     private HiveDdl() {}
 
-    /** The metastore's name for the table goes before the one given. */
+    /** Returns the statement. If the sink names a table in the metastore, that name is used instead of {@code name}. */
     static String of(String name, FileSinkDefinition sink, Schema schema) {
         if (!sink.format().isKnownToHive()) {
             return comment("Hive has no reader for the format of the sink " + sink.name()

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Partitioning implements Partitions<String> {
     private static final String RECEIVED = "meta.received";
 
-    /** What a file's own name may take of its path. */
+    /** The number of bytes in a path that are reserved for the file's own name. */
     private static final int FILE_NAME_BYTES = 100;
 
     private final int maxPathBytes;
@@ -61,7 +61,7 @@ final class Partitioning implements Partitions<String> {
                     : format.format(Micros.toInstant(vector.getLong(row)));
         }
 
-        /** A cheap test that spares most rows {@link #valueOf}. */
+        /** A cheap test of whether two rows have the same source value, which saves calling {@link #valueOf} for most rows. */
         boolean hasSameSource(RowBatch rows, int row, int other) {
             return column < 0
                     ? rows.origin(row).receivedMicros() == rows.origin(other).receivedMicros()

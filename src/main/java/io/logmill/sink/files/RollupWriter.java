@@ -17,7 +17,10 @@ final class RollupWriter implements RowWriter {
     private final RowWriter files;
     private final MemoryBudget.Account memory;
 
-    /** {@code screen} refuses the records that would make a group unfit to store, while they are still known. */
+    /**
+     * {@code screen} refuses records that would make their group impossible to store. It runs first, while single records can
+     * still be told apart.
+     */
     RollupWriter(Rollup rollup, PartitionRouter<String> screen, RowWriter files, MemoryBudget.Account memory) {
         this.screen = screen;
         this.groups = new Groups(rollup);

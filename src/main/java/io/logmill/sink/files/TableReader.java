@@ -27,7 +27,7 @@ public final class TableReader {
     private final @Nullable Pipeline pipeline;
     private final Plugins plugins;
 
-    /** The pipeline that wrote the files describes those that do not describe themselves. */
+    /** {@code pipeline} is the one that wrote the files. It supplies the columns for formats that do not store them. */
     public TableReader(@Nullable Pipeline pipeline, Plugins plugins) {
         this.plugins = plugins;
         this.pipeline = pipeline;
@@ -70,7 +70,10 @@ public final class TableReader {
                 .startsWith(Folder.at(sink.path()).location() + "/");
     }
 
-    /** The sink whose folder holds the file has the say, and otherwise the first one of the file's format. */
+    /**
+     * Finds a file's format. The settings come from the sink whose folder holds the file, or else from the first sink with the
+     * file's format.
+     */
     private FileFormat formatOf(DataFile file, String location) throws IOException {
         Optional<FileFormat> plugin = Formats.ofPlugin(
                 file.name(), pipeline == null ? List.of() : FileSinkDefinition.of(pipeline.definition()), plugins);

@@ -61,11 +61,11 @@ final class IcebergSink implements Sink {
     /**
      * Where the table lay when it was last opened.
      *
-     * @param table is kept because a REST catalog closes a table's storage client once the table is garbage
+     * @param table is kept because a REST catalog closes a table's storage client once the table object is garbage-collected
      */
     private record Place(Folder folder, String id, BaseTable table) {}
 
-    /** Connects to nothing yet. */
+    /** Creates the sink without connecting to the catalog. */
     IcebergSink(IcebergSinkDefinition definition, Pipeline pipeline, SinkResources resources) {
         this.definition = definition;
         this.pipeline = pipeline;
@@ -120,8 +120,9 @@ final class IcebergSink implements Sink {
     }
 
     /**
-     * Each table has notes of its own, because one that is dropped can leave its folder to the next. Other engines may take them for
-     * orphans, so new notes go to a dead-letter folder outside the table, if all instances see that.
+     * Returns the folder for the sources' notes. Its path includes the table's id, because a new table can reuse the folder of a
+     * dropped one. Other engines may delete notes as orphan files, so new notes go to a dead-letter folder outside the table if
+     * all instances see that folder.
      */
     @Override
     public Folder notes() throws IOException {
@@ -146,7 +147,7 @@ final class IcebergSink implements Sink {
         }
     }
 
-    /** A table bucket takes nothing but Iceberg's own files. */
+    /** Whether Logmill can write files of its own into the folder. An S3 table bucket accepts only Iceberg's files. */
     private static boolean takesOwnFiles(Folder folder, String directory) throws IOException {
         try {
             folder.checkAtomicCreation(directory);
@@ -197,7 +198,10 @@ final class IcebergSink implements Sink {
         };
     }
 
-    /** If the table has lost its time partition, every row is kept, and upkeep says why. */
+    /**
+     * Applies {@code retention} and {@code max-future}. If the table has lost its time partition, every row is kept, and upkeep
+     * reports why.
+     */
     private Partitions<StructLikeWrapper> limited(FileLayout layout) {
         SpecPartitions partitions = new SpecPartitions(layout);
         PartitionTime time =
@@ -270,7 +274,7 @@ final class IcebergSink implements Sink {
                 .positions());
     }
 
-    /** Every caller gets a table object of its own, because the library's serve one thread. */
+    /** Opens the table. Every caller gets its own table object, because the library's table objects are meant for one thread. */
     private BaseTable open() throws IOException {
         BaseTable table = catalog.findOrCreate(wanted.schema(), wanted.spec());
         place = new Place(

@@ -46,12 +46,12 @@ public record IcebergSinkDefinition(
     /**
      * A partition field of a new table.
      *
-     * @param name null for the one that other engines would give
+     * @param name null for the name that other engines would give
      * @param size the number of buckets or the width to truncate to; otherwise 0
      */
     public record Partition(Location location, @Nullable String name, String from, Transform transform, int size) {}
 
-    /** Names the table, whatever the sink is called. */
+    /** Identifies the table, independently of the sink's name. */
     String store() {
         return table + " in " + catalog.identity();
     }

@@ -147,7 +147,7 @@ final class IcebergSinkKeys {
         };
     }
 
-    /** Unlike other messages, this one and that of {@link #readUri} do not repeat the value, which may hold a secret. */
+    /** Reads a mapping. Its error messages, like those of {@link #readUri}, leave out the value because it may hold a secret. */
     private static YamlMap readMap(YamlValue value, String example) {
         if (value.isScalar() && !value.isEmpty()) {
             throw value.location().error("'" + value.key() + "' needs keys and values, as in " + example + ".");

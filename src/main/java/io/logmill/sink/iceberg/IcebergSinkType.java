@@ -37,7 +37,7 @@ public final class IcebergSinkType implements SinkType<IcebergSinkDefinition> {
         return new IcebergSink(definition, pipeline, resources);
     }
 
-    /** A table that no sink is writing is checked when it is opened. */
+    /** Checks an edit against the table of a running sink. A table that no sink is writing is checked when it is opened instead. */
     @Override
     public void checkChange(Sink running, IcebergSinkDefinition edited, Pipeline editedPipeline) {
         if (running instanceof IcebergSink before && before.store().equals(edited.store())) {
@@ -48,7 +48,10 @@ public final class IcebergSinkType implements SinkType<IcebergSinkDefinition> {
         }
     }
 
-    /** A pipeline with columns of its own starts without waiting for the catalog. */
+    /**
+     * Asks the catalog for the columns only if the pipeline lists none. It also checks the table's time partition if the sink has
+     * time limits but lists no partitions.
+     */
     @Override
     public @Nullable StoreSchema lookUp(
             IcebergSinkDefinition definition, PipelineDefinition pipeline, StoreSchema.Source source) {

@@ -18,7 +18,7 @@ import org.apache.iceberg.Table;
 
 /** The data files of one claim. They get their final names at once, and only a commit makes them part of the table. */
 public final class NewDataFiles {
-    /** Iceberg needs no partition folders, so a value that is too long for one goes without. */
+    /** The longest partition path. Iceberg does not need partition folders, so a file whose path would be longer gets none. */
     private static final int MAX_PARTITION_PATH = 250;
 
     private final CatalogTable catalog;
@@ -75,7 +75,10 @@ public final class NewDataFiles {
         return finished.size();
     }
 
-    /** Hands the finished files over for a commit. From then on they are never deleted, because any attempt may have counted. */
+    /**
+     * Hands the finished files over for a commit. From then on they are never deleted, because even a commit that seemed to fail
+     * may have taken effect.
+     */
     List<DataFile> takeFinished() {
         List<DataFile> files = List.copyOf(finished);
         finished.clear();

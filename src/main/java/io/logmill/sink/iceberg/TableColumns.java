@@ -52,7 +52,10 @@ record TableColumns(
         }
     }
 
-    /** For a sink that names no partitions, and so relies on the table's. If the catalog is down, upkeep finds out later. */
+    /**
+     * Checks that the table has a time partition, for a sink that lists no partitions itself. If the catalog is down, upkeep
+     * checks later.
+     */
     static void requireTimePartition(IcebergSinkDefinition sink) {
         try {
             if (askWithPatience(
@@ -62,7 +65,7 @@ record TableColumns(
                 throw NewIcebergTable.lacksTime(sink);
             }
         } catch (IOException ignored) {
-            // Lines are taken while a store is down.
+            // The pipeline must start and take lines even while the store is down.
         }
     }
 
@@ -107,7 +110,7 @@ record TableColumns(
         return name -> false;
     }
 
-    /** The sink does that when it opens the table. */
+    /** Does nothing, because the sink checks the rows against the table when it opens the table. */
     @Override
     public void check(Schema rows) {}
 }

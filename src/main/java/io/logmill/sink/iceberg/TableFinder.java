@@ -72,7 +72,10 @@ final class TableFinder {
         }
     }
 
-    /** A dropped table can leave higher numbers in the folder, and copying changes times, so the files' own content decides. */
+    /**
+     * Picks the newest metadata file by content. Names and times can mislead: a dropped table can leave higher numbers, and
+     * copying changes times.
+     */
     private static String newestOf(List<Folder.Entry> files, Folder folder) {
         Comparator<Folder.Entry> byNumber = Comparator.comparingLong(
                 entry -> Long.parseLong(METADATA_FILE.matcher(entry.name()).replaceFirst("$1")));

@@ -30,9 +30,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A commit log in one property of an Iceberg table, which no other engine's upkeep removes. Publishing a manifest is an Iceberg commit,
- * so the catalog decides between writers. Each has a snapshot, even an empty one, because a REST catalog guards a commit by the
- * branch's snapshot and not by properties.
+ * A commit log that is kept in a property of an Iceberg table, where no other engine's upkeep removes it. Publishing a manifest
+ * is an Iceberg commit, so the catalog decides between competing writers. Every commit adds a snapshot, even if an empty one,
+ * because a REST catalog detects conflicts by the branch's snapshot and not by properties.
  */
 public final class TableLog implements ManifestLog {
     private static final Logger LOG = LoggerFactory.getLogger(TableLog.class);
@@ -58,7 +58,7 @@ public final class TableLog implements ManifestLog {
 
     /** What a commit does to the table's files. */
     public interface Change {
-        /** Is called for each attempt, and returns the one update that makes its snapshot, not yet committed. */
+        /** Runs for each attempt to commit. It returns the single update that makes the snapshot, without committing it. */
         SnapshotUpdate<?> prepare(Transaction change, TableMetadata start) throws IOException;
     }
 
@@ -81,14 +81,17 @@ public final class TableLog implements ManifestLog {
         return catalog.name();
     }
 
-    /** Stands in the names of this log's files, before their claim's. Another table may have the same folder, so it tells the table too. */
+    /**
+     * Returns the prefix that comes before the claim's name in this log's file names. It also identifies the table, because
+     * another table may share the folder.
+     */
     public String filePrefix() {
         String log = table.operations().current().uuid() + property;
         return "logmill-"
                 + UUID.nameUUIDFromBytes(log.getBytes(UTF_8)).toString().substring(0, 8) + "-";
     }
 
-    /** Tells by its name whether a file was written for this log by a claim that had ended in that state of the table. */
+    /** Returns a test of whether a file's name belongs to a claim of this log that had ended in the given state of the table. */
     public Predicate<String> filesOfEndedClaims(TableMetadata metadata) throws IOException {
         String prefix = filePrefix();
         Head<Manifest> head = headOf(metadata);
@@ -129,8 +132,9 @@ public final class TableLog implements ManifestLog {
     }
 
     /**
-     * The library prepares the change but does not commit it. Its retries would not check the positions again, and it deletes a
-     * snapshot's files after a conflict, although a repeated request conflicts with its own success.
+     * Commits the change itself, and uses the library only to prepare it. The library's retries would not check the positions
+     * again. The library also deletes a snapshot's files after a conflict, although the conflict may be a repeated request
+     * meeting its own success.
      */
     @Override
     public void publishAfter(Head<Manifest> head, Manifest next, String claim) throws IOException {
@@ -144,7 +148,8 @@ public final class TableLog implements ManifestLog {
                 deleteIfBeaten(change.currentMetadata().currentSnapshot());
             }
         } catch (IOException e) {
-            // If the log has moved on, the commit may have worked. If not, the next claim keeps it from arriving late.
+            // If the log has moved on, the commit may have worked. If not, the next claim keeps the commit from taking
+            // effect later.
             if (head().number() == head.number()) {
                 throw e;
             }
@@ -169,7 +174,10 @@ public final class TableLog implements ManifestLog {
         return change;
     }
 
-    /** Another snapshot with the same sequence number proves that this one never was in the table, and never will be. */
+    /**
+     * Deletes a snapshot's metadata files if another snapshot has its sequence number. That proves that it never was in the
+     * table, and never will be.
+     */
     private void deleteIfBeaten(Snapshot own) throws IOException {
         TableMetadata now = catalog.call(table.operations()::refresh);
         if (now.snapshots().stream()
@@ -186,7 +194,7 @@ public final class TableLog implements ManifestLog {
         }
     }
 
-    /** Once for each claim, it aborts the uploads that killed writers have left. No commit names a file that is unfinished. */
+    /** Aborts the uploads that killed writers have left, once for each claim. That is safe because no commit names an unfinished file. */
     @Override
     public void prune(Head<Manifest> head) throws IOException {
         if (hasPublished && !hasAbortedUploads) {

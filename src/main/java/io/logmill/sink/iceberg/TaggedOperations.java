@@ -5,7 +5,10 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
-/** Makes the library put a tag into the names of the manifests and manifest lists that it writes, by which orphans are known as ours. */
+/**
+ * Makes the library put a tag into the names of the manifests and manifest lists that it writes, so that Logmill can recognise
+ * its own orphans.
+ */
 record TaggedOperations(TableOperations table, String tag) implements TableOperations {
     @Override
     public String metadataFileLocation(String name) {

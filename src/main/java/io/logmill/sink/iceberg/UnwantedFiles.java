@@ -7,7 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.iceberg.io.FileIO;
 
-/** Data files that no commit was ever told of. A writer gives them up without calling the store, so the next one deletes them. */
+/** Data files that were never part of a commit. A writer abandons them without calling the store, so the next writer deletes them. */
 final class UnwantedFiles {
     private final Queue<Unwanted> files = new ConcurrentLinkedQueue<>();
 
@@ -17,7 +17,7 @@ final class UnwantedFiles {
         files.add(new Unwanted(io, location, out));
     }
 
-    /** What cannot be deleted stays as an orphan, which no reader sees. */
+    /** Deletes the files. A file that cannot be deleted stays as an orphan, which no reader sees. */
     void delete() {
         for (Unwanted next = files.poll(); next != null; next = files.poll()) {
             Unwanted file = next;

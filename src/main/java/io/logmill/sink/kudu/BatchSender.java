@@ -16,7 +16,7 @@ import org.apache.kudu.client.SessionConfiguration;
 import org.apache.kudu.client.Upsert;
 import org.jspecify.annotations.Nullable;
 
-/** Sends batches of operations to a table, and gets a verdict on each operation that is Kudu's own and current. */
+/** Sends batches of operations to a table. Each operation gets a current result from Kudu itself, not one from the client's cache. */
 final class BatchSender implements AutoCloseable {
     static final int MAX_ROWS = 2_500;
 
@@ -50,10 +50,11 @@ final class BatchSender implements AutoCloseable {
         List<OperationResponse> responses = new ArrayList<>(flush(operations));
         List<Integer> doubted = findDoubted(operations, responses);
         if (!doubted.isEmpty()) {
-            // The client refuses a row by itself if it has seen a gap there in the last five minutes.
+            // The client refuses a row without asking Kudu if it has seen no range partition there in the last five
+            // minutes.
             kudu.forgetGaps(table);
         }
-        // Small steps first, because each row asks the master until the client knows the ranges again.
+        // The first batches are small, because each row asks the master until the client knows the ranges again.
         for (int from = 0; from < doubted.size(); from = 8 * from + 1) {
             List<Integer> step = doubted.subList(from, Math.min(doubted.size(), 8 * from + 1));
             List<OperationResponse> again =
@@ -65,7 +66,10 @@ final class BatchSender implements AutoCloseable {
         return responses;
     }
 
-    /** The rows that met a gap, and later upserts of their keys, which must still be applied last. */
+    /**
+     * Returns the operations to send again: those that found no range partition, and later upserts of the same keys, which must
+     * still be applied last.
+     */
     private static List<Integer> findDoubted(List<Operation> operations, List<OperationResponse> responses) {
         List<Integer> doubted = new ArrayList<>();
         Set<ByteBuffer> keys = new HashSet<>();
@@ -87,7 +91,7 @@ final class BatchSender implements AutoCloseable {
         return ByteBuffer.wrap(operation.getRow().encodePrimaryKey());
     }
 
-    /** Operations reach the session only here, because closing a session sends whatever it holds. */
+    /** Applies and flushes the operations. They enter the session only here, because closing a session would send whatever it holds. */
     private List<OperationResponse> flush(List<Operation> operations) throws IOException {
         for (Operation operation : operations) {
             session.apply(operation);

@@ -33,7 +33,7 @@ final class ConnectionFailures implements Executor {
     private static final String REFUSAL = "peer {} sent connection negotiation error";
     private static final int MAX_CHARACTERS = 300;
 
-    /** Well above the client's longest pause between two attempts, which is 4 s. */
+    /** How long a failure counts as recent. This is well above the client's longest pause between two attempts, which is 4 s. */
     private static final Duration RECENT = Duration.ofSeconds(10);
 
     private record Failure(String description, Deadline recentUntil) {}
@@ -41,7 +41,8 @@ final class ConnectionFailures implements Executor {
     private volatile @Nullable Failure last;
 
     ConnectionFailures() {
-        // Spring Boot drops the filters when it sets up logging, so once for the process would not do.
+        // Spring Boot drops the filters when it sets up logging, so adding the filter once for the process is not
+        // enough.
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext logging) {
             logging.getTurboFilterList().addIfAbsent(LISTENER);
         }
@@ -55,7 +56,7 @@ final class ConnectionFailures implements Executor {
         });
     }
 
-    /** The client's message for a failed call, after the reason why a connection has just failed, if one has. */
+    /** Returns the client's message for a failed call. If a connection has just failed, the reason for that is put in front. */
     String explain(String message) {
         Failure failure = last;
         String excerpt = Excerpt.of(message, MAX_CHARACTERS);
@@ -82,7 +83,10 @@ final class ConnectionFailures implements Executor {
         return what + (peer.find() ? peer.group(1) : "Kudu") + " failed: " + why;
     }
 
-    /** Unlike an appender, a turbo filter also sees the calls to a logger that is switched off. */
+    /**
+     * Listens to the client's log. It is a turbo filter because, unlike an appender, that also sees calls to a logger that is
+     * switched off.
+     */
     private static final class Listener extends TurboFilter {
         @Override
         public FilterReply decide(

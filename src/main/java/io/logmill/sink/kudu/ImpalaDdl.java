@@ -29,10 +29,10 @@ final class ImpalaDdl {
     private ImpalaDdl() {}
 
     /**
-     * Impala names the Kudu tables that it creates {@code impala::DATABASE.TABLE}. It can only map a table of any other
-     * name, and takes the columns from Kudu then.
+     * Returns the statement. Impala names the Kudu tables that it creates {@code impala::DATABASE.TABLE}. A table with any other
+     * name can only be mapped, and Impala then takes its columns from Kudu.
      *
-     * @param key empty if the sink does not create the table
+     * @param key the key columns; empty if the sink does not create the table
      */
     static String of(KuduSinkDefinition sink, List<Column> key, List<Column> others) {
         List<String> columns = new ArrayList<>();
@@ -65,7 +65,7 @@ final class ImpalaDdl {
                 + "STORED AS KUDU\nTBLPROPERTIES " + list(pairs(properties)) + ";\n";
     }
 
-    /** Impala needs one range, and the sink adds the others. */
+    /** Returns the partition clause. It has one range because Impala needs one, and the sink adds the others. */
     private static String partitionsOf(KuduSinkDefinition.Create create, List<Column> key) {
         List<String> levels = new ArrayList<>();
         if (create.hashBuckets() > 1) {

@@ -20,7 +20,7 @@ import org.apache.kudu.client.Partition;
 public final class KuduConnection implements AutoCloseable {
     static final long TIMEOUT_MILLIS = 20_000;
 
-    /** Short, because a starting service and a command wait for it. */
+    /** The timeout is short, because a starting service or a command waits for the look-up. */
     private static final long LOOKUP_TIMEOUT_MILLIS = 5_000;
 
     private final KuduSinkDefinition sink;
@@ -96,7 +96,7 @@ public final class KuduConnection implements AutoCloseable {
         return find().orElseThrow(() -> new IOException(describeMissing(sink)));
     }
 
-    /** Changes the table, unless another has taken its name. {@code failure} begins the message if that fails. */
+    /** Changes the table, unless another table has taken its name. {@code failure} begins the message if that fails. */
     void alter(KuduTable table, AlterTableOptions change, String failure) throws IOException {
         forgetGaps(table);
         try {
@@ -127,7 +127,7 @@ public final class KuduConnection implements AutoCloseable {
 
     /** Makes the client ask the master again about the gaps between the table's range partitions. */
     void forgetGaps(KuduTable table) throws IOException {
-        // Opening a table does that, but only for the table that has the name now.
+        // Opening a table clears the client's cached gaps, but only for the table that has this name now.
         if (find().filter(now -> now.getTableId().equals(table.getTableId())).isEmpty()) {
             throw new IOException("The Kudu table " + sink.table() + " was dropped or renamed.");
         }
@@ -137,7 +137,7 @@ public final class KuduConnection implements AutoCloseable {
         return shared.failures().explain(message);
     }
 
-    /** The cause of a timeout, if the client gives one, is why its last attempt failed. */
+    /** Describes a failure. For a timeout, the cause that the client may attach says why its last attempt failed. */
     private String explain(KuduException failure) {
         Throwable shown = failure.getStatus().isTimedOut() ? Throwables.getRootCause(failure) : failure;
         return explain(Objects.requireNonNullElse(shown.getMessage(), shown.toString()));

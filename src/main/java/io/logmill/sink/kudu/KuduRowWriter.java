@@ -97,7 +97,7 @@ final class KuduRowWriter implements RowWriter {
         }
     }
 
-    /** A record that is refused here gives none of its rows, so all of them are tried before any is sent. */
+    /** Checks all rows of a record before any is sent, because a record that is refused here must give none of its rows. */
     private boolean allFit(ParsedBatch batch, int first, int end) throws IOException {
         for (int row = first; row < end; row++) {
             if (createOrRefuse(batch, row) == null) {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A Kudu table. Delivery is at least once, and a repeated upsert or insert changes nothing. */
 public final class KuduSink extends LoggedSink {
-    /** Rows are visible long before this: it only moves the position and publishes dead letters. */
+    /** Rows are visible in Kudu long before the commit, which only moves the position and publishes dead letters. */
     private static final Duration COMMIT_AGE = Duration.ofSeconds(5);
 
     private final KuduSinkDefinition definition;
@@ -89,7 +89,10 @@ public final class KuduSink extends LoggedSink {
         return new TreeSet<>(definition.masters()) + definition.table();
     }
 
-    /** The default folder is named after the sink, and lies beside those of the pipeline's other sinks. */
+    /**
+     * Returns the folders beside the default dead-letter folder. That folder is named after the sink, so an earlier name left its
+     * folder there.
+     */
     @Override
     public List<Folder> formerDeadLetters() throws IOException {
         if (definition.deadLetters() != null) {

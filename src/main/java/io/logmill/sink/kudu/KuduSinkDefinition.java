@@ -49,7 +49,7 @@ public record KuduSinkDefinition(
 
     /** Range partitions on a time column, which begin at multiples of {@code every} since 1970. */
     public record Range(Location location, String column, Duration every) {
-        /** Besides those within the retention, one is partly expired, one is the present, and one lies ahead. */
+        /** Returns how many ranges the table needs: those within the retention, plus a partly expired one, the current one and the next. */
         long countFor(@Nullable Duration retention) {
             return (retention == null ? 0 : retention.dividedBy(every)) + 3;
         }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 
-/** Sinks of {@code type: kudu}. An edit needs no check of its own, because each version is held against the table. */
+/** Sinks of {@code type: kudu}. An edit needs no check of its own, because each version is checked against the table. */
 public final class KuduSinkType implements SinkType<KuduSinkDefinition> {
     @Override
     public String type() {

@@ -54,7 +54,10 @@ public final class NewTable {
         }
     }
 
-    /** Kudu partitions only by key columns. With the time first, new rows land at the end of a tablet, where writing is cheapest. */
+    /**
+     * Adds the time column to the key, because Kudu partitions only by key columns. With the time first, new rows land at the end
+     * of a tablet, where writing is cheapest.
+     */
     private void addToKey(KuduSinkDefinition.Range range) {
         Column time = timeColumn(range, new Schema(others));
         if (create.key().isEmpty()) {
@@ -125,7 +128,10 @@ public final class NewTable {
                 .toList());
     }
 
-    /** A table with ranges begins with the present one, because Kudu would otherwise give it one range for all time. */
+    /**
+     * Returns the options for creating the table. A table with ranges starts with the current range, because Kudu would otherwise
+     * give it one range for all time.
+     */
     CreateTableOptions options(Instant now) {
         CreateTableOptions options = new CreateTableOptions().setRangePartitionColumns(List.of());
         KuduSinkDefinition.Range range = create.range();

@@ -120,7 +120,7 @@ final class OperationFactory {
             case DATE -> cells.addDate(index, java.sql.Date.valueOf(LocalDate.ofEpochDay(vector.getLong(row))));
             case VARCHAR -> {
                 String text = vector.toText(row);
-                // The client would cut it without a word, counting UTF-16 units.
+                // The client would truncate a longer text silently, and it counts the length in UTF-16 units.
                 if (text.length() > target.type().size()) {
                     throw new UnfitRowException(
                             Reason.SINK_REJECTED, target.column().getName(), "is too long for Kudu's " + target.type());

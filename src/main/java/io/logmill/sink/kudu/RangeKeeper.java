@@ -11,14 +11,17 @@ import java.io.IOException;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/** Sees to it that every row that a writer sends has a range, and tells the rows that must not be sent. */
+/** Makes sure that every row that a writer sends has a range partition, and identifies the rows that must not be sent. */
 record RangeKeeper(
         TimeRanges ranges,
         RowTime time,
         FutureLimit future,
         @Nullable Retention retention,
         Clock clock) {
-    /** The dead letter for a row that can get no range; null if it can. A row without a time is refused for its key. */
+    /**
+     * Returns a dead letter if the row cannot get a range, or else null. A row without a time is refused elsewhere, for its
+     * missing key.
+     */
     @Nullable
     DeadLetter findRefusal(ParsedBatch batch, int row, long cutoffMicros) {
         if (future.isBeyond(batch.rows(), row)) {

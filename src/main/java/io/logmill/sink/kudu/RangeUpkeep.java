@@ -74,7 +74,7 @@ record RangeUpkeep(
         }
     }
 
-    /** Ranges are added as time goes on, so the newest shows when the table was last in use. */
+    /** Estimates when the table was last in use from its newest range, because ranges are added as time goes on. */
     Optional<Instant> findLastUse() throws IOException {
         KuduConnection kudu = finder.connection();
         Optional<KuduTable> table = kudu.find();

@@ -63,7 +63,10 @@ public record TableShape(String table, List<Field> fields) {
                         .findFirst());
     }
 
-    /** The schema's columns that the table lacks and could be given: only a nullable one suits the rows it has. */
+    /**
+     * The schema's columns that the table lacks and that can be added. Only nullable columns can, because existing rows have no
+     * value for them.
+     */
     List<Column> addable(Schema schema) {
         return schema.columns().stream()
                 .filter(column -> !column.required() && find(column.name()).isEmpty())

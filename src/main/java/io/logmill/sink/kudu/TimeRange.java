@@ -9,7 +9,7 @@ import org.apache.kudu.Type;
 import org.apache.kudu.client.PartialRow;
 import org.apache.kudu.client.Partition;
 
-/** The times from a start up to an end that is left out. The least and greatest {@code long} stand for no bound. */
+/** A span of time that includes its start and excludes its end. The least and greatest {@code long} stand for no bound. */
 record TimeRange(long startMicros, long endMicros) {
     static TimeRange around(long micros, Duration every) {
         long length = every.toSeconds() * Micros.PER_SECOND;
@@ -23,7 +23,7 @@ record TimeRange(long startMicros, long endMicros) {
                 decode(partition.getRangeKeyEnd(), Long.MAX_VALUE));
     }
 
-    /** A key is big-endian with its sign bit flipped. It has four bytes for a date, and eight for a timestamp. */
+    /** Decodes a range's bound. A key is big-endian with its sign bit flipped, and has four bytes for a date or eight for a timestamp. */
     private static long decode(byte[] key, long unbounded) {
         return switch (key.length) {
             case 0 -> unbounded;

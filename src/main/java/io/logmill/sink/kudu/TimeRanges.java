@@ -22,7 +22,7 @@ import org.apache.kudu.client.PartitionSchema;
 /** The time ranges of a table as one writer or one run of upkeep knows them. Others may add and drop ranges at the same time. */
 final class TimeRanges {
     static final int MOST_TABLETS = 2_000;
-    /** Kudu's advice, counting replicas. */
+    /** The most tablets for one server that Kudu advises, counting replicas. */
     private static final int MOST_TABLETS_OF_SERVER = 1_000;
 
     private static final long FIRST_DATE_MICROS = LocalDate.of(1, 1, 1).toEpochDay() * Micros.PER_DAY;
@@ -97,7 +97,10 @@ final class TimeRanges {
                 nextStart == null ? whole.endMicros() : Math.min(whole.endMicros(), nextStart));
     }
 
-    /** Whether only the ranges of the present may still be added, for which a tenth of the limit is kept. */
+    /**
+     * Whether the table is so close to its limit that only ranges for the present may be added. A tenth of the limit is reserved
+     * for those.
+     */
     boolean isNearlyFull() {
         return isNearlyFullWith(byStart.size());
     }
@@ -127,7 +130,7 @@ final class TimeRanges {
         return alter("add", range, addition, () -> has(range) || !range.equals(rangeFor(micros))) || cover(micros);
     }
 
-    /** Returns whether this call has dropped it. */
+    /** Drops a range, and returns whether it was this call that dropped it. */
     boolean drop(TimeRange range) throws IOException {
         return alter(
                 "drop",

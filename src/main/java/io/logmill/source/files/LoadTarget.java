@@ -17,8 +17,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's writer into one sink, which many files share. Claiming each file before reading it would cost a manifest for
- * each. So all but the first are claimed at the commit, which fails if another load has moved one of them meanwhile.
+ * One thread's writer into one sink, which many loaded files share. Claiming each file before reading it would cost one manifest
+ * for each. So all files but the first are claimed at the commit, which fails if another load has advanced one of them meanwhile.
  */
 final class LoadTarget {
     /** Keeps a manifest at about a megabyte. */

@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * How far one sink has each file that was loaded into it. A commit holds a position only until a note has taken it over, so
- * that commits stay small however many files there have been. A note is an empty file that is named after the position.
+ * Tracks how far each file has been loaded into one sink. A position stays in the commits only until it is saved as a note, so
+ * that commits stay small however many files were loaded. A note is an empty file that is named after the position.
  */
 final class LoadedPositions {
     private final Folder notes;

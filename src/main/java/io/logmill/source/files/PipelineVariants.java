@@ -23,7 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** The forms that one pipeline takes for different files. All give rows that its sinks take. */
+/** The variants of one pipeline for different kinds of files. All of them give rows that fit the pipeline's sinks. */
 public final class PipelineVariants {
     private final PipelineDefinition definition;
     private final Compiler compiler;

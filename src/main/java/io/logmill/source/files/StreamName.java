@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Names a file's stream by where the file is and how it begins, so that one that was rotated into its place is new. */
+/**
+ * Names a file's stream after the file's location and first bytes, so that a new file at the same path after a rotation is a new
+ * stream.
+ */
 final class StreamName {
     private static final int LINE_BYTES = 64 * 1024;
     private static final int EARLIER_HEADER_LINES = 10;

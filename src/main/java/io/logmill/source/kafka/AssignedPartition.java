@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A partition that the group has given to this instance: how far it is read, stored, and known to the group. */
+/**
+ * A partition that the consumer group has assigned to this instance. It tracks how far the partition has been read, stored by the
+ * sinks, and committed to the group.
+ */
 final class AssignedPartition implements SourceStream {
     static final long NOWHERE = -1;
 
@@ -32,7 +35,7 @@ final class AssignedPartition implements SourceStream {
     private final long endWhenOpened;
     private final long openedAtNanos = System.nanoTime();
 
-    /** Everything below this has gone into the window, or some sink had it already. */
+    /** Every message below this offset has gone into the {@code PollWindow}, or was already in some sink. */
     private volatile long readEnd = NOWHERE;
 
     private volatile long logEnd;
@@ -58,12 +61,15 @@ final class AssignedPartition implements SourceStream {
         this.cursors = new Cursors(destination.lanes(), this);
     }
 
-    /** Lets the sinks claim it. One that has never seen the partition starts at {@code startIfNew}. */
+    /** Lets the sinks claim the partition. A sink that has never seen the partition starts at {@code startIfNew}. */
     void start(long startIfNew) {
         cursors.start(groupOffset, startIfNew);
     }
 
-    /** Where the group's consumer should read on if it has not started or a sink is ahead of it, and otherwise {@link #NOWHERE}. */
+    /**
+     * Returns the offset to which the group's consumer should move, if it has not started or a sink is ahead of it. Otherwise it
+     * returns {@link #NOWHERE}.
+     */
     long newStart() {
         long highest = cursors.highestPosition();
         if (highest <= readEnd) {
@@ -96,7 +102,7 @@ final class AssignedPartition implements SourceStream {
         return stoppedAt != Long.MAX_VALUE;
     }
 
-    /** Makes the sinks commit once they have what lies below the offset, or all that the policy lets through. */
+    /** Makes the sinks commit once they have reached the offset, or the earlier point at which the policy stops the partition. */
     @SuppressWarnings("FutureReturnValueIgnored") // The group's offset tells when that is done.
     void requestCommit(long offset) {
         flushEnd = offset;
@@ -108,7 +114,7 @@ final class AssignedPartition implements SourceStream {
         return flushEnd;
     }
 
-    /** Counts offsets that retention deleted before a sink had them, once however many sinks lack them. */
+    /** Counts offsets that Kafka's retention deleted before a sink had them. Each is counted once, however many sinks lack it. */
     synchronized void reportLost(long from, long to) {
         LOG.error(
                 "Pipeline {}: Kafka deleted offsets {} to {} of {} before they were stored. {} offsets are lost; reading goes on at {}.",
@@ -141,7 +147,7 @@ final class AssignedPartition implements SourceStream {
         return committed > groupOffset || confirmationWanted ? marker.at(committed) : null;
     }
 
-    /** The coordinator takes a commit only from a current member, so success also confirms ownership. */
+    /** Records a successful commit. That also confirms ownership, because the coordinator takes commits only from current members. */
     void committed(long offset, long askedAtNanos) {
         groupOffset = offset;
         confirmedAtNanos = askedAtNanos;
@@ -161,7 +167,7 @@ final class AssignedPartition implements SourceStream {
         logEnd = offset;
     }
 
-    /** The latest time at which a message can have reached the broker. */
+    /** Returns the latest time at which the message at this offset can have reached the broker. */
     long arrivalNanos(long offset) {
         return offset < endWhenOpened ? openedAtNanos : System.nanoTime();
     }
@@ -209,7 +215,7 @@ final class AssignedPartition implements SourceStream {
         StoredStream.note(sink, id, marker);
     }
 
-    /** The offset of the message before which the policy has stopped it, or the highest long. */
+    /** The offset of the message before which the policy has stopped the partition, or {@code Long.MAX_VALUE}. */
     long stopsAt() {
         return stoppedAt;
     }

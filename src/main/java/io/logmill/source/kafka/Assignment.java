@@ -46,7 +46,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
 
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(250);
 
-    /** Looking at every partition is done the less often the more there are, so that it takes a fixed share of the time. */
+    /** The pause between checks of all partitions grows with their number, so that the checks take a fixed share of the time. */
     private static final Duration BETWEEN_ROUNDS_PER_PARTITION = Duration.ofNanos(250_000);
 
     private static final Duration LONGEST_BETWEEN_ROUNDS = Duration.ofMillis(500);
@@ -123,7 +123,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
         LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
     }
 
-    /** A topic that was deleted and made again is a new stream, and only its id tells. */
+    /** Checks each partition's topic id. A topic that was deleted and created again is a new stream, and only its id shows that. */
     private void matchPartitionsToTopics(Consumer<?, ?> consumer) throws IOException {
         nextTopicCheck = Deadline.after(TOPIC_CHECK_INTERVAL);
         Set<String> read = new HashSet<>(topics);
@@ -160,7 +160,8 @@ final class Assignment implements ConsumerAwareRebalanceListener {
             finish(gone);
         }
         if (!upgraded.isEmpty()) {
-            // They stay the same streams. Opening them again tells the group and the sinks their topic's id.
+            // These partitions stay the same streams. Opening them again tells the group and the sinks their topic's
+            // id.
             holdStill(consumer, upgraded);
             commit(consumer, finish(upgraded));
         }
@@ -191,7 +192,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
             nextCommit = new CompletableFuture<>();
             awaited.complete(null);
         } catch (WakeupException e) {
-            // The container is stopping, and a wake-up is used up by the call that it ends.
+            // The container is stopping. Its wake-up interrupts only one call, so a second attempt can succeed.
             commit(consumer, partitions);
         } catch (RebalanceInProgressException e) {
             LOG.debug("Offsets are committed after the rebalance", e);
@@ -218,7 +219,10 @@ final class Assignment implements ConsumerAwareRebalanceListener {
         nextTopicCheck = Deadline.after(Duration.ZERO);
     }
 
-    /** Nothing is read until the sinks have said where they are. The seek only spares the consumer its own look-up. */
+    /**
+     * Pauses the partitions until the sinks have reported their positions. The seek only saves the consumer from looking up an
+     * offset itself.
+     */
     private static void holdStill(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
         consumer.pause(partitions);
         partitions.forEach(partition -> consumer.seek(partition, 0));
@@ -255,7 +259,7 @@ final class Assignment implements ConsumerAwareRebalanceListener {
         return taken;
     }
 
-    /** The sinks commit what they have, unless the partitions' next owner has fenced them by then. */
+    /** Gives up the partitions. The sinks commit what they have, unless the partitions' next owner has fenced them by then. */
     private void drop(List<AssignedPartition> partitions) {
         for (AssignedPartition partition : partitions) {
             partition.cursors().stopAt(0);

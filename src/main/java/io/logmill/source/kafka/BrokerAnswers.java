@@ -4,12 +4,15 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.Metric;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether a consumer has heard from a broker. A check of its topics covers all records that arrived before it. */
+/**
+ * Tells whether a consumer has had a response from a broker. If it has not, the last check of its topics still covers all of its
+ * records.
+ */
 final class BrokerAnswers {
     private @Nullable Metric responseTotal;
     private double lastCount = Double.NaN;
 
-    /** Always true if the consumer does not count its answers. */
+    /** Whether a response has come since the previous call. It is always true if the consumer has no metric that counts responses. */
     boolean haveComeSinceLastAsked(Consumer<?, ?> consumer) {
         if (responseTotal == null) {
             responseTotal = consumer.metrics().values().stream()
@@ -23,7 +26,7 @@ final class BrokerAnswers {
         return lastCount != before;
     }
 
-    /** Makes the next question true, after a check has failed. */
+    /** Makes the next call of {@code haveComeSinceLastAsked} return true, so that a failed check is repeated. */
     void forget() {
         lastCount = Double.NaN;
     }

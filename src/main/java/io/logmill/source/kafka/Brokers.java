@@ -41,7 +41,7 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks the cluster what a consumer does not tell. Every failure is a {@link KafkaException}. */
+/** Asks the Kafka cluster for facts that a consumer does not provide. Every failure is a {@link KafkaException}. */
 public final class Brokers implements AutoCloseable {
     public static final Duration TIMEOUT = Duration.ofSeconds(5);
 
@@ -54,7 +54,7 @@ public final class Brokers implements AutoCloseable {
         this.admin = Admin.create(adminProperties);
     }
 
-    /** Those of the topics that exist. */
+    /** Describes those of the topics that exist. */
     public Map<String, TopicDescription> describe(Collection<String> topics) {
         Map<String, TopicDescription> found = new HashMap<>();
         admin.describeTopics(topics, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
@@ -148,7 +148,7 @@ public final class Brokers implements AutoCloseable {
                 .get(group));
     }
 
-    /** The partitions of the group's other members; none until the group has settled with this member in it. */
+    /** Returns the partitions of the group's other members. The set is empty until the group is stable and includes this member. */
     Set<TopicPartition> ownedByOthers(String group, String memberId) {
         ConsumerGroupDescription description = describeGroup(group);
         if (description.groupState() != GroupState.STABLE

@@ -30,13 +30,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads what one sink has missed, with a consumer outside the group, so that the other sinks need not wait for it. It
- * never reads past what the group's consumer has handed on, which was counted and has passed the pipeline's policy.
+ * Reads what one sink has missed, with a consumer outside the group, so that the other sinks need not wait for it. It never reads
+ * past what the group's consumer has passed on, because only those messages have been counted and checked against the pipeline's
+ * policy.
  */
 final class CatchUpReader {
     private static final Logger LOG = LoggerFactory.getLogger(CatchUpReader.class);
 
-    /** Short, because the lane's other feeds wait meanwhile. */
+    /** The poll is short, because the lane's other feeds wait meanwhile. */
     private static final Duration POLL = Duration.ofMillis(10);
 
     private static final Duration SLOW_AFTER = Duration.ofSeconds(1);
@@ -78,7 +79,7 @@ final class CatchUpReader {
                 problem = null;
                 nextPoll = Deadline.after(hurryUntil.hasPassed() ? SLOW_PAUSE : Duration.ZERO);
             } catch (KafkaException e) {
-                // It is not the sink that has failed, so the lane keeps its open work.
+                // This is a failure of Kafka and not of the sink, so the lane keeps its uncommitted work.
                 LOG.debug("Sink {} cannot catch up", lane.name(), e);
                 close();
                 problem = "Sink " + lane.name() + " cannot read what it has missed from Kafka: " + Failures.describe(e);
@@ -153,7 +154,7 @@ final class CatchUpReader {
         return List.of(new PollCutter.Cut(partition, new MessageBatch.Stretch(partition.name(), from, to, List.of())));
     }
 
-    /** A topic that was deleted and made again is a new stream, and only its id tells. */
+    /** Checks the topics' ids. A topic that was deleted and created again is a new stream, and only its id shows that. */
     private void requireSameTopics() {
         Map<String, TopicDescription> topics = brokers.describe(
                 assigned.keySet().stream().map(TopicPartition::topic).collect(Collectors.toSet()));
@@ -170,7 +171,7 @@ final class CatchUpReader {
         return problem;
     }
 
-    /** It can be used again afterwards. */
+    /** Closes the consumer. The reader can be used again afterwards. */
     void close() {
         Consumer<byte[], byte[]> own = consumer;
         problem = null;

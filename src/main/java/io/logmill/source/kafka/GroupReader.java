@@ -77,7 +77,7 @@ final class GroupReader {
         return (looksAtAll && cutter.addPositions(consumer)) || hasRecords;
     }
 
-    /** Hands on what is complete, once its topics are known to be the same as before. */
+    /** Passes complete records on to the lanes. The caller must first have checked that the topics are still the same. */
     void handOn(Consumer<?, ?> consumer) throws IOException {
         List<PollCutter.Cut> cuts = cutter.cut(consumer);
         parser.parse(cuts);
@@ -89,7 +89,7 @@ final class GroupReader {
         }
     }
 
-    /** Hands on the messages that wait for the rest of their record, because none can come. */
+    /** Passes on the messages that wait for the rest of their record, because no more of the partition will be read. */
     void handOnRest(AssignedPartition partition) throws IOException {
         parser.parse(cutter.cutRest(partition.id()));
     }
@@ -111,7 +111,7 @@ final class GroupReader {
         }
     }
 
-    /** Waits a moment if the window is full, and returns whether the partitions must be paused or resumed for that. */
+    /** Waits a moment if the window is full, and returns whether the partitions must be paused or resumed as a result. */
     boolean hasRoomChanged() {
         boolean before = hadRoom;
         hadRoom = window.awaitRoom(WAIT_FOR_SINKS);
@@ -129,7 +129,7 @@ final class GroupReader {
             }
         }
         if (!starts.isEmpty()) {
-            // By these the other sinks learn that they are behind.
+            // These empty stretches show the other sinks that they are behind.
             window.add(starts, null, (long) MARKER_BYTES * starts.size());
         }
         List<TopicPartition> reading = new ArrayList<>();

@@ -12,8 +12,8 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /**
- * Holds back a partition's messages while a record may still go on in a later one. It lets go only where no
- * record lies on both sides, so that no sink's position ever falls inside a record.
+ * Holds back a partition's messages while a record may still continue in a later message. It releases messages only up to a point
+ * that no record spans, so that no sink's position ever falls inside a record.
  */
 final class HeldMessages {
     private static final long MAX_BYTES = 8L << 20;
@@ -37,7 +37,7 @@ final class HeldMessages {
         /** The writers whose last line so far is in this message. */
         final List<WriterKey> openWriters = new ArrayList<>(1);
 
-        /** The offset of the last message that goes on with one of this one's records, or its own. */
+        /** The offset of the last message that continues one of this message's records, or else this message's own offset. */
         long reach;
 
         Held(Message message, long heldAtNanos) {
@@ -62,7 +62,7 @@ final class HeldMessages {
         this.nanoClock = nanoClock;
     }
 
-    /** The silence after a message counts from its arrival. */
+    /** Holds a message. The timeout for the rest of its record runs from {@code arrivalNanos}. */
     void add(Message message, long arrivalNanos) {
         Held next = new Held(message, arrivalNanos);
         edgesOf.apply(message).forEach((writer, edge) -> {
@@ -85,7 +85,8 @@ final class HeldMessages {
     /**
      * Takes out the messages whose records are complete.
      *
-     * @param isCaughtUp whether there is nothing more to read; until then silence says nothing about the sender
+     * @param isCaughtUp whether there is nothing more to read; until then the timeout does not apply, since the next line may be
+     *     unread
      * @param flushEnd the messages below this offset need not wait for the timeout
      */
     List<Message> release(boolean isCaughtUp, long flushEnd) {

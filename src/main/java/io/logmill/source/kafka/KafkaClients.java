@@ -23,7 +23,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes Kafka's clients from the user's settings, with those on top that delivery depends on. */
+/** Makes Kafka's clients from the user's settings, and overrides the settings that delivery depends on. */
 public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
     private final Map<String, Object> consumer;
     private final Map<String, Object> producer;
@@ -44,7 +44,7 @@ public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
         return new KafkaSource(destination, definition, this, consumers);
     }
 
-    /** All pipelines share one client. Making it fails while no broker's name resolves. */
+    /** Returns the admin client that all pipelines share. Creating it fails while none of the brokers' names resolves. */
     public synchronized Brokers brokers() {
         if (brokers == null) {
             brokers = new Brokers(adminProperties());
@@ -62,7 +62,10 @@ public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
         return new KafkaBuffer(destination.pipeline(), topic, keys, this);
     }
 
-    /** Spring Boot fills in its default address, at which nobody may have meant Logmill to call. */
+    /**
+     * Whether the user has set a broker address. Spring Boot's default does not count, since nobody may have meant Logmill to
+     * connect there.
+     */
     @Override
     public boolean hasAddress() {
         Object servers = adminProperties().get(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG);
@@ -92,7 +95,7 @@ public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
         properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
         properties.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, maxMessageBytes);
         properties.put(ProducerConfig.BUFFER_MEMORY_CONFIG, (long) maxMessageBytes);
-        // Parts are sized to fit the topic's limit alone, which applies to a whole batch.
+        // Batching is off, because the topic's size limit applies to a whole batch and each part is sized to fill it.
         properties.put(ProducerConfig.BATCH_SIZE_CONFIG, 0);
         properties.put(ProducerConfig.LINGER_MS_CONFIG, 0);
         properties.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
@@ -100,7 +103,10 @@ public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
         return properties;
     }
 
-    /** The consumer's way of connecting counts here too, since many set nothing but spring.kafka.consumer.*. */
+    /**
+     * Returns the admin client's settings. They include the consumer's connection settings, because many users set only
+     * spring.kafka.consumer.*.
+     */
     Map<String, Object> adminProperties() {
         Map<String, Object> properties = new HashMap<>(admin);
         consumer.forEach((name, value) -> {
@@ -111,7 +117,10 @@ public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
         return properties;
     }
 
-    /** For a consumer beside the pipeline's own, whose client id and static membership it must not take. */
+    /**
+     * Returns the settings for an additional consumer, which must not take the client id or static membership of the pipeline's
+     * own consumer.
+     */
     Map<String, Object> extraConsumerProperties(String pipeline, String purpose) {
         Map<String, Object> properties = consumerProperties(pipeline);
         properties.merge(ConsumerConfig.CLIENT_ID_CONFIG, purpose, (own, ours) -> own + "-" + ours);
@@ -119,7 +128,7 @@ public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
         return properties;
     }
 
-    /** For a consumer that is given its partitions, and commits nothing. */
+    /** Returns the settings for a consumer outside any group, which is assigned its partitions and commits nothing. */
     public Map<String, Object> grouplessProperties(String pipeline, String purpose) {
         Map<String, Object> properties = extraConsumerProperties(pipeline, purpose);
         properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
@@ -127,8 +136,8 @@ public final class KafkaClients implements StreamSource.Factory, AutoCloseable {
     }
 
     /**
-     * Large fetches make few calls to the broker, but all the service's consumers together may fetch only a part of the heap.
-     * Small polls stay in the processor's cache, but Kafka's client looks at every partition for each poll.
+     * Sets the sizes of fetches and polls. Large fetches need few calls to the broker, but all consumers together may use only
+     * part of the heap. Small polls stay in the processor's cache, but Kafka's client looks at every partition in each poll.
      */
     static Map<String, Object> sized(Map<String, Object> properties, int consumers, int partitions) {
         long share = Runtime.getRuntime().maxMemory() / 32 / Math.max(1, consumers);

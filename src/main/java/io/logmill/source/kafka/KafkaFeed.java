@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one lane the window's batches, and what it has missed of them from a consumer of its own. */
+/** Feeds one lane with the batches of the {@code PollWindow}. Messages that the lane has missed are read with a separate consumer. */
 final class KafkaFeed implements Feed {
     private final Lane lane;
     private final PollWindow.Follower window;
@@ -59,7 +59,7 @@ final class KafkaFeed implements Feed {
         return batch;
     }
 
-    /** Also notes the partitions in which the batch lies ahead of the lane. */
+    /** Whether the lane needs the batch. This also records the partitions in which the batch is ahead of the lane. */
     private boolean isWanted(MessageBatch batch) {
         boolean isWanted = false;
         for (MessageBatch.Stretch stretch : batch.stretches()) {

@@ -100,7 +100,7 @@ final class KafkaSource implements StreamSource {
         }
     }
 
-    /** It only tunes the consumer, so 0 will do while Kafka is down. */
+    /** Counts the topics' partitions. The count only tunes the consumer, so 0 is good enough while Kafka is down. */
     private int countPartitions() {
         try {
             Map<String, TopicDescription> topics = brokers.describe(definition);
@@ -205,7 +205,7 @@ final class KafkaSource implements StreamSource {
                                 requireNonNull(topics.get(id.topic())).topicId())) {
             return end == 0;
         }
-        // Asked each time, because a rebalance may have replaced the cursors.
+        // The commit is requested again each time, because a rebalance may have replaced the cursors.
         partition.requestCommit(end);
         return partition.hasCommitted(end);
     }

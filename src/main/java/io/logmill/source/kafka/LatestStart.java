@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carries out {@code start: latest}: it gives a group that has no offsets those at which the topics ended when the pipeline
- * started. Topics and partitions that appear later are read from their beginning, like any other.
+ * Carries out {@code start: latest}: a group without offsets begins where the topics ended when the pipeline started. Topics and
+ * partitions that appear later are read from their beginning, like any other.
  */
 final class LatestStart {
     private static final Logger LOG = LoggerFactory.getLogger(LatestStart.class);
@@ -59,7 +59,10 @@ final class LatestStart {
         return brokers.endOffsets(topics);
     }
 
-    /** Called before partitions are opened. It covers those of the group's other members too, which may find offsets by then. */
+    /**
+     * Commits the start offsets before partitions are opened. It covers the partitions of all members, because the other members
+     * may then find that the group has offsets and skip this step.
+     */
     void apply(Consumer<?, ?> consumer) throws IOException {
         if (isSettled) {
             return;
@@ -75,7 +78,10 @@ final class LatestStart {
         isSettled = true;
     }
 
-    /** Kafka forgets an idle group, and a pipeline may change its group. Reading then goes on where the sinks are. */
+    /**
+     * Whether the sinks have positions, from which reading then continues. They can have them although the group has no offsets,
+     * because Kafka forgets an idle group and a pipeline may change its group.
+     */
     private boolean sinksHavePositions() throws IOException {
         Map<String, StoredStream> stored = StoredStream.find(destination, streams);
         return streams.stream().map(stored::get).anyMatch(stream -> stream != null && stream.exists());

@@ -27,7 +27,7 @@ record PartitionOpener(
         Destination destination, PipelineDefinition.Kafka definition, Brokers brokers, LatestStart latest) {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionOpener.class);
 
-    /** Leaves out a partition whose stream only the sinks can tell, while none of them answers. */
+    /** Opens the partitions. If only the sinks know a partition's stream and none of them answers, that partition is left out for now. */
     void open(
             Consumer<?, ?> consumer,
             Map<TopicPartition, Uuid> ids,
@@ -90,14 +90,14 @@ record PartitionOpener(
         }
     }
 
-    /** Takes back what the lanes show of sinks that did not answer. */
+    /** Clears the lanes' reports of sinks that did not answer. */
     void clearTrouble() {
         destination.lanes().forEach(lane -> lane.show(definition, null));
     }
 
     /**
-     * The group learns of a stream before any sink does, so that the choice stands after a crash. It learns of a
-     * partition without a stream too, so that a buffer can be found after the pipeline has dropped it.
+     * Commits each partition's choice of stream to the group before any sink learns of it, so that the choice survives a crash. A
+     * partition without a stream is committed too, so that a buffer topic can be found after the pipeline has dropped it.
      */
     private static void tellGroup(
             Consumer<?, ?> consumer,

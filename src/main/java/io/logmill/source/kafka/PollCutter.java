@@ -28,8 +28,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one consumer's polls into stretches of its partitions, which it cuts only where no multi-line record lies on both
- * sides. Its work for each poll grows with the partitions in that poll, and not with all that it reads.
+ * Turns one consumer's polls into stretches of its partitions, and never cuts inside a multi-line record. Its work for each poll
+ * depends on the partitions in that poll, not on all partitions that it reads.
  */
 final class PollCutter {
     private static final long MAX_HELD_BYTES = 32L << 20;
@@ -43,7 +43,7 @@ final class PollCutter {
     private final MemoryBudget.Account memory;
     private final Map<TopicPartition, Reading> readings = new HashMap<>();
 
-    /** Those that have polled more than they have handed on. */
+    /** The partitions with messages that have been polled but not passed on. */
     private final Set<Reading> open = new LinkedHashSet<>();
 
     private final Set<Reading> parked = new HashSet<>();
@@ -69,7 +69,7 @@ final class PollCutter {
         }
     }
 
-    /** {@code limit} is the offset at which a partition's reading ends for now. No record may lie on both sides of it. */
+    /** {@code limit} gives the offset at which reading a partition ends for now. No record may span that offset. */
     PollCutter(Destination destination, PipelineDefinition.Kafka kafka, ToLongFunction<AssignedPartition> limit) {
         this.pipeline = destination.pipeline();
         this.kafka = kafka;
@@ -112,12 +112,12 @@ final class PollCutter {
         return reading != null && reading.partition.equals(partition) && reading.handedOn == offset;
     }
 
-    /** Whether the partition must stay paused until others hold less. */
+    /** Whether the partition must stay paused until other partitions hold less memory. */
     boolean isParked(TopicPartition partition) {
         return !parked.isEmpty() && parked.contains(readings.get(partition));
     }
 
-    /** Takes what a poll gave. It returns whether any of it was of a partition that is being read. */
+    /** Takes the records of a poll, and returns whether any of them belongs to a partition that is being read. */
     boolean add(ConsumerRecords<byte[], byte[]> records) {
         boolean hasMoved = false;
         for (TopicPartition id : records.partitions()) {
@@ -169,7 +169,7 @@ final class PollCutter {
         }
     }
 
-    /** Takes out what is complete. */
+    /** Removes and returns the stretches whose records are complete. */
     List<Cut> cut(Consumer<?, ?> consumer) {
         List<Cut> cuts = new ArrayList<>();
         for (Reading reading : List.copyOf(open)) {
@@ -188,14 +188,14 @@ final class PollCutter {
         return cuts;
     }
 
-    /** Takes out what earlier polls left of a partition, because nothing can follow it. The partition is no longer read. */
+    /** Stops reading a partition, and returns the messages that earlier polls left waiting, since no more lines can follow them. */
     List<Cut> cutRest(TopicPartition partition) {
         Reading reading = readings.get(partition);
         forget(partition);
         if (reading == null || reading.held == null || reading.held.bytes() == 0) {
             return List.of();
         }
-        // The last poll is not checked yet, and may be of another topic.
+        // The last poll is dropped because its topic id is unchecked, so it may come from a new topic of the same name.
         reading.polled = List.of();
         reading.polledEnd = reading.held.endOffset();
         return cut(reading, true);
@@ -225,7 +225,10 @@ final class PollCutter {
                         new MessageBatch.Stretch(reading.partition.name(), from, reading.handedOn, complete)));
     }
 
-    /** Cutting sooner would split records. So the partitions that hold least wait instead, and are read again later. */
+    /**
+     * Keeps the held messages within the memory budget. Passing them on early would split records, so the partitions that hold
+     * least are paused instead, and are read again later.
+     */
     private void keepWithinBudget(Consumer<?, ?> consumer) {
         memory.set(open.stream().mapToLong(Reading::heldBytes).sum());
         if (memory.held() <= MAX_HELD_BYTES / 2 && !memory.isOverdrawn()) {

@@ -38,7 +38,10 @@ final class PollParser {
         this.mixesPartitions = mayMixPartitions(pipeline);
     }
 
-    /** Lines of two partitions must not be joined, and a script's rows take their stream from their batch. */
+    /**
+     * Whether messages of several partitions may share a batch. They may not if the pipeline joins lines into records, stops on a
+     * reject, or runs a script, whose rows take their stream from their batch.
+     */
     static boolean mayMixPartitions(Pipeline pipeline) {
         return !pipeline.definition().framing().joins()
                 && pipeline.definition().transform() == null
@@ -71,7 +74,7 @@ final class PollParser {
         return mixesPartitions && !last.partition().equals(next.partition()) && areRequests(last) == areRequests(next);
     }
 
-    /** In each piece, either all messages were acknowledged over HTTP or none was. */
+    /** Splits a stretch so that each piece holds either only buffered HTTP requests or only ordinary messages. */
     private List<PollCutter.Cut> split(PollCutter.Cut cut) {
         List<Message> messages = cut.stretch().messages();
         List<PollCutter.Cut> pieces = new ArrayList<>();
@@ -95,7 +98,7 @@ final class PollParser {
                 whole.partition(), new MessageBatch.Stretch(whole.stretch().stream(), from, to, messages));
     }
 
-    /** An ordinary topic holds requests too, if it was a buffer once. */
+    /** Whether the messages are buffered HTTP requests. An ordinary topic can hold those too, if it was once a buffer. */
     private boolean areRequests(PollCutter.Cut cut) {
         List<Message> messages = cut.stretch().messages();
         return cut.partition().id().topic().equals(bufferTopic)
@@ -112,7 +115,7 @@ final class PollParser {
         try (KeptBatches kept = new KeptBatches(destination.memory())) {
             Tally tally = pipeline.process(messages, kept);
             DeadLetter rejected = tally.firstRejected();
-            // What was acknowledged over HTTP cannot stop a partition.
+            // A request that was already acknowledged over HTTP must not stop a partition.
             if (rejected != null && pipeline.stopsOnReject() && !areRequests(first)) {
                 long offset = rejected.origin().offset();
                 first.partition().stopBefore(offset, rejected);

@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the group's consumer has parsed, in order, until every sink has taken it. The consumer waits while it is full. But
- * if that keeps one sink waiting for another, the slower sink is left behind, and reads the rest by itself.
+ * Keeps the batches that the group's consumer has parsed, in order, until every sink has taken them. The consumer waits while the
+ * window is full. If that makes one sink wait for another, the slower sink is left behind and reads the rest by itself.
  */
 final class PollWindow {
     private static final long FULL_BYTES = 32L << 20;
@@ -145,12 +145,15 @@ final class PollWindow {
             }
         }
 
-        /** A lane that is catching up has work enough, so no other sink is left behind for its sake. */
+        /**
+         * Records whether the lane is up to date. A lane that is catching up has enough work, so no other sink is left behind for
+         * its sake.
+         */
         void setCurrent(boolean current) {
             isCurrent = current;
         }
 
-        /** Frees what only this lane held, if it has stopped writing. */
+        /** Frees the batches that were kept only for this lane, if the lane has stopped writing. */
         void laneChanged() {
             synchronized (PollWindow.this) {
                 dropWhatAllHave();

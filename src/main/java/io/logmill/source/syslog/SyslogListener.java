@@ -13,7 +13,10 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline's syslog ports through all its versions, so that a reload closes no connection. It costs nothing without them. */
+/**
+ * Keeps a pipeline's syslog ports open across its versions, so that a reload closes no connection. It costs nothing if there are
+ * no ports.
+ */
 public final class SyslogListener {
     private final Function<SyslogDefinition, OpenPorts> opener;
     private volatile @Nullable OpenPorts ports;

@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
- * Sends requests to one bucket, and words their failures.
+ * Sends requests to one bucket, and describes their failures.
  *
  * @param subject the folder that messages name. They leave out keys and request ids, so that a repeated failure reads the same
  */

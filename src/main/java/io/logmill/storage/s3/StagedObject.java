@@ -15,7 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A staged file on S3, which has no rename. The content is an unfinished upload to the final key. The object under the staged
- * name is only a receipt for it, which lets any writer complete or abort it.
+ * name is only a receipt for it, which lets any writer complete or abort the upload.
  */
 final class StagedObject implements PartedOutput.Receiver {
     private static final int FORMAT = 1;

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A version of the pipeline, and what it makes of the evidence.
+ * A candidate version of the pipeline, with its results on the test records.
  *
  * @param rows the values of each record that gave rows, by the record's place in the evidence
  * @param changes a sentence for each change that led to this version

@@ -16,10 +16,11 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
- * What some formats make of some times.
+ * The result of reading a sample's times with a set of formats.
  *
  * @param count how many of the times they read
- * @param jumps the sum of the distances between neighbouring times, in microseconds. It is smallest for the right order of day and month
+ * @param jumps the sum of the distances between neighbouring times, in microseconds. It is smallest for the right order of day
+ *     and month
  * @param latest the latest of the times
  */
 public record Reading(List<String> formats, int count, double jumps, Instant latest) {

@@ -2,7 +2,7 @@ package io.logmill.transform.builtin;
 
 import com.google.common.base.CharMatcher;
 
-/** Foretells the size of what {@code regexp_replace} gives. */
+/** Predicts the size of what {@code regexp_replace} gives. */
 public final class RegexpReplacement {
     private static final CharMatcher REFERENCE = CharMatcher.is('$');
 

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the layout of a table that has no record, from the files that Logmill wrote there. */
+/** Works out the layout of a table that has no stored layout record, from the files that Logmill wrote there. */
 final class LayoutFromFiles {
     /** Layouts change seldom, so files spread over the table's life show them all. */
     private static final int MAX_FILES_READ = 200;

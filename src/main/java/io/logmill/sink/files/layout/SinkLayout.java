@@ -15,7 +15,7 @@ import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one file sink against the layout that its table remembers, and adds the sink's columns to that. */
+/** Checks one file sink against the layout that its table remembers, and adds the sink's columns to that layout. */
 public final class SinkLayout {
     private final Folder table;
     private final FileSinkDefinition sink;

@@ -1,4 +1,4 @@
-/** Keeps a Hive metastore told of a file sink's table. */
+/** Keeps a file sink's table up to date in a Hive metastore. */
 @NullMarked
 package io.logmill.sink.files.metastore;
 

@@ -33,8 +33,8 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.CloseableIterable;
 
 /**
- * Deletes the files that this pipeline wrote and no snapshot lists. Each has its claim in its name, and a claim that has ended can never
- * commit, so this needs no waiting time and no clock. Other engines' files are never touched.
+ * Deletes the files that this pipeline wrote and no snapshot lists. Each file's name includes its claim, and a claim that has
+ * ended can never commit, so this needs no waiting time and no clock. Other engines' files are never touched.
  */
 final class OrphanSweep {
     private static final Pattern METADATA_FILE = Pattern.compile("(\\d{1,18})-[0-9a-f-]{36}.*\\.metadata\\.json");

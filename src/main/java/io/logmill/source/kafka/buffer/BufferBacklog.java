@@ -31,7 +31,7 @@ public record BufferBacklog(KafkaClients clients, String pipeline, String group)
     /** See {@link StreamSource.Factory#findBacklog}. */
     public StreamSource.Backlog find(Set<String> buffers, Collection<String> ignored) {
         Brokers brokers = clients.brokers();
-        // Asked first, so that a member which leaves meanwhile has no later request.
+        // Members are checked before offsets, so that a member cannot add a request and leave between the two checks.
         boolean hasMembers = brokers.hasMembers(group);
         Map<TopicPartition, OffsetAndMetadata> committed = brokers.committed(group);
         Set<String> topics = new HashSet<>(buffers);
@@ -71,7 +71,10 @@ public record BufferBacklog(KafkaClients clients, String pipeline, String group)
         return marker == null || !(marker.isUnnamed() || marker.isOfAnotherTopicThan(topic.topicId()));
     }
 
-    /** The group also remembers ordinary topics that the pipeline has dropped. Only the messages tell them apart. */
+    /**
+     * Whether a topic's unread messages begin with a buffered request. The group also remembers ordinary topics that the pipeline
+     * has dropped, and only their messages tell those from buffers.
+     */
     private boolean goesOnWithARequest(Map<TopicPartition, Long> unread, Map<TopicPartition, Long> ends) {
         Map<String, Object> properties = clients.grouplessProperties(pipeline, "backlog");
         properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted");

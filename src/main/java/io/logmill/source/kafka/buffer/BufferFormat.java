@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A part of a request as a message of the buffer topic. The version is in the header's name. */
+/** Encodes a part of a request as a message of the buffer topic. The format's version is in the name of the header. */
 public final class BufferFormat {
     private static final Logger LOG = LoggerFactory.getLogger(BufferFormat.class);
     private static final String HEADER = "logmill.part.v1";
@@ -39,7 +39,10 @@ public final class BufferFormat {
         return record;
     }
 
-    /** The first release did not name the pipeline, so its requests count as anyone's. */
+    /**
+     * Whether the record is a request of this pipeline. Logmill's first release did not store the pipeline's name, so its
+     * requests match any pipeline.
+     */
     static boolean isRequestOf(String pipeline, ConsumerRecord<byte[], byte[]> record) {
         Header owner = record.headers().lastHeader(PIPELINE_HEADER);
         return record.headers().lastHeader(HEADER) != null

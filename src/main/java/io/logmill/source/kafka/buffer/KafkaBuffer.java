@@ -32,7 +32,10 @@ public final class KafkaBuffer implements RequestBuffer {
     private static final int PRODUCERS = 4;
     private static final int LARGEST_MESSAGE_BYTES = 8 << 20;
 
-    /** Kafka's own framing, the names of our headers, and the growth of their numbers from part to part. */
+    /**
+     * The bytes reserved in each message for Kafka's framing, the names of Logmill's headers, and header numbers that grow from
+     * part to part.
+     */
     private static final int FRAMING_BYTES = 256;
 
     private final Pipeline pipeline;
@@ -44,9 +47,9 @@ public final class KafkaBuffer implements RequestBuffer {
     private volatile @Nullable Sizes sizes;
 
     /**
-     * What the topic takes.
+     * The size limits of the topic.
      *
-     * @param fitting the pipeline, refusing the records that no message could hold
+     * @param fitting the pipeline, limited so that it refuses records that would not fit a message
      */
     private record Sizes(int messageBytes, int recordBytes, Pipeline fitting) {}
 

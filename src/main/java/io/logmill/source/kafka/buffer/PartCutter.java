@@ -84,7 +84,7 @@ final class PartCutter implements BatchHandler<RecordBatch> {
         }
     }
 
-    /** Whether the defect is found again when the bytes are read as text or as an envelope. */
+    /** Whether reading the bytes again, as text or as an envelope, will find the same defect. */
     private static boolean isToldByFormat(RecordBatch.Defect defect) {
         return RecordBatch.Defect.NO_DATA.equals(defect) || defect.reason() == Reason.BAD_ENVELOPE;
     }

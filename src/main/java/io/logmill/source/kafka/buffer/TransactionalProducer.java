@@ -77,7 +77,7 @@ final class TransactionalProducer {
         }
     }
 
-    /** After a timeout Kafka allows nothing but asking again. */
+    /** Commits the transaction. After a timeout, Kafka allows no other call than repeating the commit. */
     private void commit() {
         try {
             commitIsUnanswered = false;
@@ -95,7 +95,10 @@ final class TransactionalProducer {
         }
     }
 
-    /** Learns the fate of an unanswered commit first, so that the retry is known to the pipeline's next version. */
+    /**
+     * Closes the producer. It first finds out whether an unanswered commit succeeded, so that the pipeline's next version
+     * recognises a retry.
+     */
     void settleAndClose() {
         if (turn.tryLock()) {
             try {

@@ -29,11 +29,11 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 
 /**
- * What the sinks hold of a stream. A stream that is not named by an id has notes in each sink, which say whose
- * it is after the group has forgotten that: Kafka drops a group's offsets when they expire or their topic is deleted.
+ * What the sinks hold of a stream. If the stream is not named by a topic id, each sink has notes that say which topic it belongs
+ * to. The notes are needed because Kafka drops a group's offsets when they expire or their topic is deleted.
  *
  * @param positions one for each sink that has the stream
- * @param notes the names of empty files
+ * @param notes the names of the notes, which are empty files
  */
 public record StoredStream(List<Long> positions, List<String> notes) {
     static final StoredStream NONE = new StoredStream(List.of(), List.of());
@@ -79,8 +79,8 @@ public record StoredStream(List<Long> positions, List<String> notes) {
     }
 
     /**
-     * The Kafka streams that the sinks have; all but the given ones are left unread, as {@link #NONE}. A sink that is
-     * down is left out, but one must answer.
+     * Returns the Kafka streams that the sinks have. Only the given streams are read, and the others are returned as
+     * {@link #NONE}. A sink that is down is left out, but at least one sink must answer.
      */
     public static Map<String, StoredStream> find(Destination destination, Set<String> streams) throws IOException {
         List<Callable<Map<String, StoredStream>>> questions = new ArrayList<>();
@@ -140,11 +140,11 @@ public record StoredStream(List<Long> positions, List<String> notes) {
         return found;
     }
 
-    /** Leaves the marker's facts in a sink, before a lane writes the partition there. */
+    /** Stores the marker's facts as notes in a sink, before a lane writes the partition there. */
     public static void note(Sink sink, TopicPartition partition, TopicMarker marker) throws IOException {
         String unnamed = StreamNames.unnamed(partition.partition());
         if (marker.leftUnnamed() && readNotes(sink, unnamed).isEmpty()) {
-            // Nobody may write that stream again, so its last commit is completed here.
+            // It may be that no writer ever claims that stream again, so its last commit is completed here.
             sink.claim(StreamGroup.SERVICE, List.of(unnamed), () -> {}).close();
             addNote(sink, unnamed, SHARED_NOTE);
         }

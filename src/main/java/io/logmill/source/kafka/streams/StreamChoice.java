@@ -12,8 +12,8 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which stream a partition is. A stream keeps its first name for life, because the sinks' positions, their
- * pending renames and Kudu's keys all go by it.
+ * Decides which stream a partition is stored under. A stream keeps its first name for life, because the sinks' positions, their
+ * pending renames and Kudu's keys all depend on that name.
  *
  * @param topics what the pipeline reads
  * @param committed the group's offsets, of other topics too
@@ -33,7 +33,7 @@ public record StreamChoice(
      */
     public record Start(TopicMarker marker, long floor) {}
 
-    /** The start if the group's offset settles it, or null if the sinks must be asked. */
+    /** Returns the start if the group's offset is enough to decide it, or null if the sinks must be asked. */
     public static @Nullable Start fromGroup(@Nullable OffsetAndMetadata offset, Uuid id) {
         TopicMarker marker = TopicMarker.of(offset);
         if (offset == null || marker == null || marker.isUnnamed()) {
@@ -44,7 +44,7 @@ public record StreamChoice(
                 : new Start(marker.learning(id), offset.offset());
     }
 
-    /** The streams that a partition may have been so far. */
+    /** The names of the streams under which a partition may have been stored so far. */
     public static Set<String> candidates(TopicPartition partition, Uuid id) {
         Set<String> streams = new HashSet<>();
         streams.add(StreamNames.byId(id, partition.partition()));
@@ -80,7 +80,7 @@ public record StreamChoice(
         return new Start(new TopicMarker(id, hasId ? null : byName, wasUnnamed || writers.contains(partition)), floor);
     }
 
-    /** Whether a stream that began without an id is this topic's, and not that of an earlier one of its name. */
+    /** Whether a stream that began without a topic id belongs to this topic, and not to an earlier topic of the same name. */
     private boolean goesOn(StoredStream stream, TopicPartition partition, Uuid id) {
         if (id.equals(Uuid.ZERO_UUID)) {
             return true;
@@ -88,7 +88,10 @@ public record StreamChoice(
         return stream.hasId() ? stream.hasId(id) : ends.applyAsLong(partition) >= stream.highestPosition();
     }
 
-    /** The partitions that may have written the unnamed stream of this one's number; none if one has kept it. */
+    /**
+     * Returns the partitions that may have written the unnamed stream with this partition's number. The set is empty if a
+     * partition has kept that stream as its own.
+     */
     private Set<TopicPartition> possibleWriters(TopicPartition partition) {
         String name = StreamNames.unnamed(partition.partition());
         StoredStream unnamed = stored(name);
@@ -110,7 +113,7 @@ public record StreamChoice(
                 && !hasSuccessor
                 && unnamed.notes().isEmpty()
                 && writers.stream().noneMatch(this::isMarkedUnnamed)) {
-            // The group does not say who wrote it, so any topic that the group does not know may have.
+            // The group does not show which topic wrote the stream, so any topic that the group does not know may have.
             topics.stream()
                     .map(topic -> new TopicPartition(topic, partition.partition()))
                     .filter(other -> TopicMarker.of(committed.get(other)) == null)
@@ -119,7 +122,10 @@ public record StreamChoice(
         return unnamed.isKept() ? Set.of() : writers;
     }
 
-    /** A position is an offset that its writer has read up to, so a partition that ends below it did not write it. */
+    /**
+     * Whether this partition is the only one of the possible writers that can have written the stream's positions. A partition
+     * that ends below a position cannot have been read up to it.
+     */
     private boolean wroteThePositions(TopicPartition partition, Set<TopicPartition> writers) {
         StoredStream unnamed = stored(StreamNames.unnamed(partition.partition()));
         long lowest = LongStream.concat(

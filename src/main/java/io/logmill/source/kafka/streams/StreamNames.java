@@ -10,7 +10,7 @@ import org.apache.kafka.common.Uuid;
 
 /** The names of partitions' streams. They are folder names and parts of Kudu keys, so they must never change. */
 final class StreamNames {
-    /** With the digest, as long as an id, so that either name fits the same {@code varchar} column. */
+    /** With the digest added, the name is as long as a topic id, so that both kinds of stream name fit the same {@code varchar} column. */
     private static final int TOPIC_CHARACTERS = 19;
 
     private static final int DIGEST_CHARACTERS = 12;
@@ -21,7 +21,10 @@ final class StreamNames {
         return "kafka-" + hex(topicId) + "-" + partition;
     }
 
-    /** The digest keeps apart names that differ only in letter case, or only near their end. */
+    /**
+     * Names a stream after its topic's name. A digest keeps apart topics that differ only in letter case or near the end of their
+     * names.
+     */
     static String byName(TopicPartition partition) {
         String topic = partition.topic();
         String start = topic.substring(0, Math.min(topic.length(), TOPIC_CHARACTERS));
@@ -31,12 +34,12 @@ final class StreamNames {
         return "kafka-" + start.toLowerCase(Locale.ROOT) + "-" + digest + "-" + partition.partition();
     }
 
-    /** The one stream that the first release gave to this partition number of every topic without an id. */
+    /** The single stream that Logmill's first release used for this partition number in all topics without an id. */
     static String unnamed(int partition) {
         return byId(Uuid.ZERO_UUID, partition);
     }
 
-    /** A topic id's usual Base64 would clash on a disk that ignores letter case. */
+    /** Writes a topic id in hexadecimal, because two ids in the usual Base64 could clash on a disk that ignores letter case. */
     static String hex(Uuid topicId) {
         return HexFormat.of().toHexDigits(topicId.getMostSignificantBits())
                 + HexFormat.of().toHexDigits(topicId.getLeastSignificantBits());

@@ -8,11 +8,11 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Goes into committed offsets. It tells an offset from one of an earlier topic of the same name, and tells the
- * partition's next owner which stream the partition is.
+ * The metadata that is committed with a partition's offset. It distinguishes the offset from that of an earlier topic of the same
+ * name, and tells the partition's next owner which stream to use.
  *
- * @param topicId zero until a broker has told the topic's id
- * @param keptStream the stream, if it began before the topic had an id
+ * @param topicId zero until a broker has reported the topic's id
+ * @param keptStream the stream's name, if the stream began before the topic had an id
  * @param leftUnnamed whether the partition may have shared {@link StreamNames#unnamed} with another topic
  */
 public record TopicMarker(Uuid topicId, @Nullable String keptStream, boolean leftUnnamed) {
@@ -42,17 +42,20 @@ public record TopicMarker(Uuid topicId, @Nullable String keptStream, boolean lef
         return !topicId.equals(Uuid.ZERO_UUID);
     }
 
-    /** Whether a release wrote it that read every topic without an id into {@link StreamNames#unnamed}. */
+    /** Whether the marker comes from a release that read every topic without an id into {@link StreamNames#unnamed}. */
     public boolean isUnnamed() {
         return !hasId() && keptStream == null;
     }
 
-    /** A missing id proves nothing: during an upgrade some brokers know a topic's id and others do not. */
+    /**
+     * Whether both ids are known and differ. A missing id proves nothing, because during an upgrade only some brokers know a
+     * topic's id.
+     */
     public boolean isOfAnotherTopicThan(Uuid id) {
         return hasId() && !id.equals(Uuid.ZERO_UUID) && !id.equals(topicId);
     }
 
-    /** The same stream, with the id that its topic has gained, if it has. */
+    /** Returns the marker for the same stream, with the topic's id if the topic has gained one. */
     public TopicMarker learning(Uuid id) {
         return hasId() ? this : new TopicMarker(id, keptStream, leftUnnamed);
     }

@@ -1,4 +1,4 @@
-/** Decides which stream a partition is. */
+/** Decides which stream a Kafka partition is stored under. */
 @NullMarked
 package io.logmill.source.kafka.streams;
 
