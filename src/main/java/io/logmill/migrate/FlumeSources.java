@@ -58,8 +58,9 @@ final class FlumeSources {
                 out.line("  start: latest");
             }
             out.text("  group", groups.iterator().next());
-            out.note("The consumer group is Flume's, so that reading goes on where Flume stopped. First let the channel run empty, and stop the agent."
-                    + (groups.size() > 1 ? " Of the groups " + groups + ", only the first is used." : ""));
+            out.note(
+                    "The consumer group is Flume's, so that reading goes on where Flume stopped. First let the channel run empty, and stop the agent."
+                            + (groups.size() > 1 ? " Of the groups " + groups + ", only the first is used." : ""));
         }
     }
 

@@ -39,7 +39,8 @@ class KubernetesGuideIT {
                 guide.export(TestS3.environment());
                 guide.replace("http://s3.example.com", TestS3.endpoint());
                 guide.replace("http://catalog:8181", rest.gate().uri());
-                guide.replace("helm/logmill", Path.of("helm/logmill").toAbsolutePath().toString());
+                guide.replace(
+                        "helm/logmill", Path.of("helm/logmill").toAbsolutePath().toString());
                 guide.replace("python3", PyIceberg.python().toString());
 
                 guide.save("shop-values.yaml");

@@ -1,15 +1,15 @@
 package io.logmill.intake.spool;
 
-import org.xerial.snappy.Snappy;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import java.io.BufferedInputStream;
 import io.logmill.row.Payload;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
+import org.xerial.snappy.Snappy;
 import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyFramedInputStream;
 import org.xerial.snappy.SnappyFramedOutputStream;
@@ -57,9 +57,12 @@ final class BodyCompression {
         for (long left = damaged.size(); left > BLOCK_HEADER_BYTES; ) {
             bytes.mark(2 * BLOCK_TEXT_BYTES);
             // A block begins with its type, which is 0 if it is compressed, its length in three bytes, and a checksum.
-            int header = ByteBuffer.wrap(bytes.readNBytes(BLOCK_HEADER_BYTES)).order(ByteOrder.LITTLE_ENDIAN).getInt();
+            int header = ByteBuffer.wrap(bytes.readNBytes(BLOCK_HEADER_BYTES))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .getInt();
             int length = (header >>> Byte.SIZE) - Integer.BYTES;
-            byte[] block = (byte) header == 0 && length > 0 && length < BLOCK_TEXT_BYTES ? bytes.readNBytes(length) : null;
+            byte[] block =
+                    (byte) header == 0 && length > 0 && length < BLOCK_TEXT_BYTES ? bytes.readNBytes(length) : null;
             if (block != null && isSound(block)) {
                 text.write(Snappy.uncompress(block));
                 left -= BLOCK_HEADER_BYTES + block.length;
