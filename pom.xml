@@ -882,12 +882,13 @@
         </plugins>
       </build>
     </profile>
-    <!-- The long form of the fault tests. It runs the kills, unless -Dit.test names others. -->
+    <!-- The long form of the fault tests. It runs the kills, unless -Dit.test names others, such as SoakIT. -->
     <profile>
       <id>soak</id>
       <properties>
         <it.test>CrashIT#killsUnderLoad</it.test>
         <soak.kills>100</soak.kills>
+        <soak.faults>300</soak.faults>
         <test.jit/>
         <soak.scale>10</soak.scale>
         <soak.outage-seconds>120</soak.outage-seconds>
@@ -906,6 +907,7 @@
               <redirectTestOutputToFile>false</redirectTestOutputToFile>
               <systemPropertyVariables>
                 <soak.kills>${soak.kills}</soak.kills>
+                <soak.faults>${soak.faults}</soak.faults>
                 <soak.scale>${soak.scale}</soak.scale>
                 <soak.outage-seconds>${soak.outage-seconds}</soak.outage-seconds>
               </systemPropertyVariables>

@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -41,12 +42,12 @@ import org.apache.kafka.common.TopicPartition;
  * exactly once. Every fiftieth is a dead letter.
  */
 public final class Ledger implements AutoCloseable {
-    private static final int BATCH_LINES = 200;
     private static final long MOST_LINES = 20_000_000;
     private static final int BAD_EVERY = 50;
 
     final String pipeline = Names.unique("pipeline");
     final String topic = TestKafka.createTopic(2);
+    private final Load load;
     private final List<Store> stores;
     private final Path scratch;
     private final AtomicLong numbered = new AtomicLong();
@@ -56,14 +57,62 @@ public final class Ledger implements AutoCloseable {
     private final List<Future<?>> senders = new ArrayList<>();
     private volatile boolean sending = true;
 
+    /**
+     * How fast each sender sends.
+     *
+     * @param partOf a line's partition by its number: a or b, and any digits
+     */
+    public record Load(int batchLines, Duration httpPause, Duration kafkaPause, LongFunction<String> partOf) {
+        static final Load HEAVY =
+                new Load(200, Duration.ofMillis(40), Duration.ofMillis(100), id -> id % 2 == 0 ? "a" : "b");
+    }
+
+    /**
+     * What one store holds. A line counts as stored if it is a row or a dead letter.
+     *
+     * @param wronglyRejected the good lines among the dead letters
+     */
+    public record Audit(String sink, int rows, int deadLetters, long wronglyRejected, long lost, long doubled) {
+        public void assertExactlyOnce() {
+            assertThat(wronglyRejected)
+                    .as("good lines that are dead letters in %s", sink)
+                    .isZero();
+            assertThat(rows).as(toString()).isPositive();
+            assertThat(lost + doubled).as(toString()).isZero();
+        }
+
+        @Override
+        public String toString() {
+            return "%s: %d rows, %d dead letters, %d lost, %d doubled"
+                    .formatted(sink, rows, deadLetters, lost, doubled);
+        }
+    }
+
     /** For files on HDFS and a Kudu table. */
     Ledger(Path scratch) {
         this(scratch, Store.onHdfs(TestHdfs.newFolder(), scratch), Store.inKudu(scratch));
     }
 
     public Ledger(Path scratch, Store... stores) {
+        this(scratch, Load.HEAVY, stores);
+    }
+
+    public Ledger(Path scratch, Load load, Store... stores) {
         this.scratch = scratch;
+        this.load = load;
         this.stores = List.of(stores);
+    }
+
+    public String pipeline() {
+        return pipeline;
+    }
+
+    public String topic() {
+        return topic;
+    }
+
+    public long acknowledged() {
+        return acknowledged.get();
     }
 
     /** An instance that is not started yet, with a data folder of its own and short timeouts. */
@@ -71,7 +120,7 @@ public final class Ledger implements AutoCloseable {
         Path home = scratch.resolve(Names.unique("instance"));
         Service.writePipeline(home, pipeline, """
                 %s
-                parser: {pattern: '(?<id>\\d+) (?<part>[ab]) (?<text>.*)'}
+                parser: {pattern: '(?<id>\\d+) (?<part>[ab]\\d*) (?<text>.*)'}
                 columns: [{name: id, type: int64}, part, text]
                 sinks: {%s}
                 """.formatted(
@@ -92,14 +141,14 @@ public final class Ledger implements AutoCloseable {
         return instance("kafka: {topics: [" + topic + "]}");
     }
 
-    private static String line(long id) {
-        return id + (id % BAD_EVERY == 0 ? " bad" : (id % 2 == 0 ? " a" : " b") + " some text to give the line a body");
+    private String line(long id) {
+        return id + (id % BAD_EVERY == 0 ? " bad" : " " + load.partOf().apply(id) + " some text to give the line a body");
     }
 
     private void keepSending(Duration pause, LongConsumer sendBatch) {
         senders.add(threads.submit(() -> {
             while (sending && numbered.get() < MOST_LINES) {
-                sendBatch.accept(numbered.getAndAdd(BATCH_LINES));
+                sendBatch.accept(numbered.getAndAdd(load.batchLines()));
                 LockSupport.parkNanos(pause.toNanos());
             }
         }));
@@ -107,13 +156,13 @@ public final class Ledger implements AutoCloseable {
 
     /** Null if the connection failed, so that the batch may or may not be stored. */
     private Service.Reply post(Service service, long first) {
-        String lines = LongStream.range(first, first + BATCH_LINES)
-                .mapToObj(Ledger::line)
+        String lines = LongStream.range(first, first + load.batchLines())
+                .mapToObj(this::line)
                 .collect(Collectors.joining("\n"));
         try {
             Service.Reply reply = service.post(pipeline + "/records", lines, "Idempotency-Key", "batch-" + first);
             assertThat(reply.status()).as(reply.body()).isIn(200, 503);
-            acknowledged.addAndGet(reply.status() == 200 ? BATCH_LINES : 0);
+            acknowledged.addAndGet(reply.status() == 200 ? load.batchLines() : 0);
             return reply;
         } catch (IllegalStateException connectionFailed) {
             return null;
@@ -123,7 +172,7 @@ public final class Ledger implements AutoCloseable {
     /** Retries each batch with its key until it is acknowledged. */
     public void sendOverHttp(Service service) {
         keepSending(
-                Duration.ofMillis(40),
+                load.httpPause(),
                 first -> await().atMost(Duration.ofMinutes(5))
                         .pollDelay(Duration.ZERO)
                         .until(() -> {
@@ -138,7 +187,7 @@ public final class Ledger implements AutoCloseable {
             Service.Reply reply = post(service, first);
             if (reply == null || reply.status() != 200) {
                 synchronized (unanswered) {
-                    unanswered.set((int) (first / BATCH_LINES));
+                    unanswered.set((int) (first / load.batchLines()));
                 }
             }
         });
@@ -147,12 +196,12 @@ public final class Ledger implements AutoCloseable {
     public void sendOverKafka() {
         KafkaProducer<String, String> producer =
                 TestKafka.producer(Map.of("delivery.timeout.ms", 300_000, "max.block.ms", 300_000));
-        keepSending(Duration.ofMillis(100), first -> {
-            LongStream.range(first, first + BATCH_LINES)
+        keepSending(load.kafkaPause(), first -> {
+            LongStream.range(first, first + load.batchLines())
                     .mapToObj(id -> producer.send(new ProducerRecord<>(topic, (int) (id / 3 % 2), null, line(id))))
                     .toList()
                     .forEach(sent -> Unchecked.get(sent::get));
-            acknowledged.addAndGet(BATCH_LINES);
+            acknowledged.addAndGet(load.batchLines());
         });
         Future<?> sender = senders.get(senders.size() - 1);
         threads.execute(() -> {
@@ -191,8 +240,17 @@ public final class Ledger implements AutoCloseable {
                                 == count);
     }
 
-    /** Stops sending, flushes, and checks both sinks. Returns the figures. */
+    /** Stops sending, flushes, and checks every sink. Returns the figures. */
     public String settle(Service... services) {
+        drain(services);
+        List<Audit> audits = audit();
+        audits.forEach(Audit::assertExactlyOnce);
+        return acknowledged.get() + " lines acknowledged."
+                + audits.stream().map(audit -> " " + audit + ".").collect(Collectors.joining());
+    }
+
+    /** Stops sending, and flushes. */
+    public void drain(Service... services) {
         sending = false;
         senders.forEach(sender -> Unchecked.get(sender::get));
         // A flush ends at a transaction that a killed instance left open, until Kafka aborts that.
@@ -204,35 +262,32 @@ public final class Ledger implements AutoCloseable {
                 .until(() ->
                         TestKafka.admin().listTransactions(open).all().get().isEmpty());
         Stream.of(services).forEach(service -> service.flushEventually(pipeline));
-        return acknowledged.get() + " lines acknowledged."
-                + stores.stream()
-                        .map(store -> " " + store.sink() + ": "
-                                + check(
-                                        store.ids().get(),
-                                        store.localDeadLetters().get()) + ".")
-                        .collect(Collectors.joining());
     }
 
-    private String check(List<String> rows, Path deadLetterFolder) {
-        List<String> deadLetters = DuckDb.deadLetters("split_part(raw, ' ', 1)", deadLetterFolder);
-        assertThat(deadLetters)
-                .as("a good line is never a dead letter")
-                .allMatch(id -> Long.parseLong(id) % BAD_EVERY == 0);
+    /** Reads every store. */
+    public List<Audit> audit() {
+        return stores.stream().map(this::audit).toList();
+    }
+
+    private Audit audit(Store store) {
+        List<String> rows = store.ids().get();
+        List<String> deadLetters = DuckDb.deadLetters(
+                "split_part(raw, ' ', 1)", store.localDeadLetters().get());
+        long wronglyRejected = deadLetters.stream()
+                .filter(id -> Long.parseLong(id) % BAD_EVERY != 0)
+                .count();
         int[] copies = new int[(int) numbered.get()];
         Stream.concat(rows.stream(), deadLetters.stream()).forEach(id -> copies[Integer.parseInt(id)]++);
+        int batch = load.batchLines();
         IntUnaryOperator expected =
-                id -> unanswered.get(id / BATCH_LINES) ? Math.min(1, copies[id / BATCH_LINES * BATCH_LINES]) : 1;
+                id -> unanswered.get(id / batch) ? Math.min(1, copies[id / batch * batch]) : 1;
         long lost = IntStream.range(0, copies.length)
                 .filter(id -> copies[id] < expected.applyAsInt(id))
                 .count();
         long doubled = IntStream.range(0, copies.length)
                 .filter(id -> copies[id] > expected.applyAsInt(id))
                 .count();
-        String figures = "%d rows, %d dead letters, %d lost, %d doubled"
-                .formatted(rows.size(), deadLetters.size(), lost, doubled);
-        assertThat(rows).as(figures).isNotEmpty();
-        assertThat(lost + doubled).as(figures).isZero();
-        return figures;
+        return new Audit(store.sink(), rows.size(), deadLetters.size(), wronglyRejected, lost, doubled);
     }
 
     @Override

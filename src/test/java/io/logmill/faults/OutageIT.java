@@ -1,5 +1,9 @@
 package io.logmill.faults;
 
+import static io.logmill.faults.Outages.withoutBroker;
+import static io.logmill.faults.Outages.withoutKudu;
+import static io.logmill.faults.Outages.withoutNameNode;
+import static io.logmill.faults.Outages.withoutTabletServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,7 +16,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import kafka.server.BrokerServer;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,49 +29,6 @@ class OutageIT {
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path scratch;
-
-    private interface Step {
-        void run() throws Exception;
-    }
-
-    private static void withoutNameNode(Step meanwhile) throws Exception {
-        TestHdfs.cluster().shutdownNameNode(TestHdfs.ACTIVE);
-        try {
-            meanwhile.run();
-        } finally {
-            TestHdfs.cluster().restartNameNode(TestHdfs.ACTIVE, false);
-            TestHdfs.cluster().transitionToActive(TestHdfs.ACTIVE);
-        }
-    }
-
-    private static void withoutTabletServer(Step meanwhile) throws Exception {
-        TestKudu.cluster().killAllTabletServers();
-        try {
-            meanwhile.run();
-        } finally {
-            TestKudu.cluster().startAllTabletServers();
-        }
-    }
-
-    private static void withoutKudu(Step meanwhile) throws Exception {
-        TestKudu.cluster().killAllMasterServers();
-        try {
-            meanwhile.run();
-        } finally {
-            TestKudu.cluster().startAllMasterServers();
-        }
-    }
-
-    private static void withoutBroker(Step meanwhile) throws Exception {
-        BrokerServer broker =
-                TestKafka.broker().getCluster().brokers().values().iterator().next();
-        broker.shutdown();
-        try {
-            meanwhile.run();
-        } finally {
-            broker.startup();
-        }
-    }
 
     /** While a store is down, health answers and requests are still acknowledged. */
     private static void staysUp(Service service) {

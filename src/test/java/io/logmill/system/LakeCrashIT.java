@@ -14,8 +14,6 @@ import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -28,21 +26,10 @@ import org.junit.jupiter.api.io.TempDir;
  * -Dsoak.kills=100 makes this the soak.
  */
 class LakeCrashIT {
-    private static final TableIdentifier WEB = TableIdentifier.parse("logs.web");
-
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path scratch;
 
     private final AtomicInteger compactions = new AtomicInteger();
-
-    private Store icebergIn(TestRestCatalog rest, Catalog tables) {
-        return new Store(
-                "iceberg",
-                "type: iceberg, table: logs.web, partition-by: [part], roll: {age: 1s}, compact: {after: 1s}, catalog: "
-                        + rest.keys(""),
-                () -> OtherEngine.read(tables.loadTable(WEB), "id"),
-                () -> TestS3.download(tables.loadTable(WEB).location() + "/_dead-letters", scratch));
-    }
 
     /** The sinks may be quicker each time, or have merged the same files. */
     private void lookAfter(Table table) {
@@ -75,7 +62,7 @@ class LakeCrashIT {
         try (JdbcCatalog tables = OtherEngine.catalogIn(scratch, OtherEngine.onS3());
                 TestRestCatalog rest = new TestRestCatalog(tables);
                 Ledger ledger = new Ledger(
-                        scratch, Store.files(folder, () -> TestS3.download(folder, scratch)), icebergIn(rest, tables));
+                        scratch, Store.files(folder, () -> TestS3.download(folder, scratch)), Store.inIceberg(rest, tables, "roll: {age: 1s}, compact: {after: 1s}", scratch));
                 PackagedService first = member(ledger, "first");
                 PackagedService second = member(ledger, "second")) {
             ledger.sendOverHttp(first);
@@ -88,7 +75,7 @@ class LakeCrashIT {
                     ledger.awaitProgress(victim);
                 }
                 if (kill % 10 == 1) {
-                    lookAfter(tables.loadTable(WEB));
+                    lookAfter(tables.loadTable(Store.ICEBERG_TABLE));
                 }
                 Thread.sleep(random.nextInt(2_000));
                 victim.kill();
@@ -101,7 +88,7 @@ class LakeCrashIT {
             first.stop();
             second.stop();
             assertThat(TestS3.uploads(folder)).isEmpty();
-            assertThat(TestS3.uploads(tables.loadTable(WEB).location())).isEmpty();
+            assertThat(TestS3.uploads(tables.loadTable(Store.ICEBERG_TABLE).location())).isEmpty();
         }
     }
 }
