@@ -86,6 +86,18 @@ class StoredFormatsTest {
         }
     }
 
+    /** The fixture of version one after an upgrade, whose last manifest closes the spool's former log. */
+    @Test
+    void aClosedLogOfTheFirstRelease() throws IOException {
+        FileSystemUtils.copyRecursively(Path.of("src/test/resources/formats/closed-log-2"), home);
+        try (Service service = Service.start(home, VERSION_ONE)) {
+            service.ingest("kept", "5 later");
+            service.flush("kept");
+            assertThat(DuckDb.select("n", service.table("kept"))).containsExactlyInAnyOrder("1", "3", "4", "5");
+            assertThat(service.deadLetters("kept", "")).hasSize(2);
+        }
+    }
+
     /** Killed with a request of each protocol in one spool, and an unfinished record in another. */
     @Test
     void packedAndHeldLines() throws IOException {

@@ -1,0 +1,1 @@
+parser: {pattern: '(?<n>\d+)'}
