@@ -142,7 +142,8 @@ public final class Ledger implements AutoCloseable {
     }
 
     private String line(long id) {
-        return id + (id % BAD_EVERY == 0 ? " bad" : " " + load.partOf().apply(id) + " some text to give the line a body");
+        return id
+                + (id % BAD_EVERY == 0 ? " bad" : " " + load.partOf().apply(id) + " some text to give the line a body");
     }
 
     private void keepSending(Duration pause, LongConsumer sendBatch) {
@@ -279,8 +280,7 @@ public final class Ledger implements AutoCloseable {
         int[] copies = new int[(int) numbered.get()];
         Stream.concat(rows.stream(), deadLetters.stream()).forEach(id -> copies[Integer.parseInt(id)]++);
         int batch = load.batchLines();
-        IntUnaryOperator expected =
-                id -> unanswered.get(id / batch) ? Math.min(1, copies[id / batch * batch]) : 1;
+        IntUnaryOperator expected = id -> unanswered.get(id / batch) ? Math.min(1, copies[id / batch * batch]) : 1;
         long lost = IntStream.range(0, copies.length)
                 .filter(id -> copies[id] < expected.applyAsInt(id))
                 .count();

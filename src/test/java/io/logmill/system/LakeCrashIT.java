@@ -62,7 +62,9 @@ class LakeCrashIT {
         try (JdbcCatalog tables = OtherEngine.catalogIn(scratch, OtherEngine.onS3());
                 TestRestCatalog rest = new TestRestCatalog(tables);
                 Ledger ledger = new Ledger(
-                        scratch, Store.files(folder, () -> TestS3.download(folder, scratch)), Store.inIceberg(rest, tables, "roll: {age: 1s}, compact: {after: 1s}", scratch));
+                        scratch,
+                        Store.files(folder, () -> TestS3.download(folder, scratch)),
+                        Store.inIceberg(rest, tables, "roll: {age: 1s}, compact: {after: 1s}", scratch));
                 PackagedService first = member(ledger, "first");
                 PackagedService second = member(ledger, "second")) {
             ledger.sendOverHttp(first);
@@ -88,7 +90,8 @@ class LakeCrashIT {
             first.stop();
             second.stop();
             assertThat(TestS3.uploads(folder)).isEmpty();
-            assertThat(TestS3.uploads(tables.loadTable(Store.ICEBERG_TABLE).location())).isEmpty();
+            assertThat(TestS3.uploads(tables.loadTable(Store.ICEBERG_TABLE).location()))
+                    .isEmpty();
         }
     }
 }

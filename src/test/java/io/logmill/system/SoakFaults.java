@@ -113,12 +113,17 @@ final class SoakFaults implements AutoCloseable {
     /** A consumer that commits nothing takes a partition from the instances, and then leaves the group again. */
     private void joinGroup(Outages.Step meanwhile) throws Exception {
         Map<String, Object> settings = Map.of(
-                "bootstrap.servers", TestKafka.address(),
-                "group.id", "logmill." + ledger.pipeline(),
+                "bootstrap.servers",
+                TestKafka.address(),
+                "group.id",
+                "logmill." + ledger.pipeline(),
                 // Members get partitions in the order of their names, and there may be more members than partitions.
-                "client.id", "0-visitor",
-                "enable.auto.commit", false,
-                "heartbeat.interval.ms", 500);
+                "client.id",
+                "0-visitor",
+                "enable.auto.commit",
+                false,
+                "heartbeat.interval.ms",
+                500);
         try (KafkaConsumer<byte[], byte[]> visitor =
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             visitor.subscribe(List.of(ledger.topic()));

@@ -136,11 +136,12 @@ class SoakIT {
 
     /** This makes upkeep expire snapshots too, and keeps late commits as cheap as early ones. */
     private static void keepFewSnapshots(Catalog tables) {
-        await().atMost(PATIENCE).ignoreException(CommitFailedException.class).untilAsserted(() -> tables.loadTable(
-                        Store.ICEBERG_TABLE)
-                .updateProperties()
-                .set(TableProperties.MAX_SNAPSHOT_AGE_MS, "60000")
-                .commit());
+        await().atMost(PATIENCE)
+                .ignoreException(CommitFailedException.class)
+                .untilAsserted(() -> tables.loadTable(Store.ICEBERG_TABLE)
+                        .updateProperties()
+                        .set(TableProperties.MAX_SNAPSHOT_AGE_MS, "60000")
+                        .commit());
     }
 
     /**
@@ -153,14 +154,18 @@ class SoakIT {
         long linesAtStart = ledger.acknowledged();
         Stopwatch pace = Stopwatch.createStarted();
         for (int round = 0; round < plan.size(); round++) {
-            Thread.sleep(Math.max(0, ROUND.multipliedBy(round).minus(pace.elapsed()).toMillis()));
+            Thread.sleep(
+                    Math.max(0, ROUND.multipliedBy(round).minus(pace.elapsed()).toMillis()));
             Map<String, Long> before = meters.read().since(start).rows();
             long due = (ledger.acknowledged() - linesAtStart) / 2;
             faults.inject(plan.get(round));
             String what = "rows of %s by the end of round " + (round + 1);
-            awaitReading(meters, now -> now.since(start).rows().forEach((sink, rows) -> assertThat(rows)
-                    .as(what, sink)
-                    .isGreaterThan(Math.max(before.get(sink), due))));
+            awaitReading(
+                    meters,
+                    now -> now.since(start)
+                            .rows()
+                            .forEach((sink, rows) ->
+                                    assertThat(rows).as(what, sink).isGreaterThan(Math.max(before.get(sink), due))));
         }
         System.out.printf("Soak: the faults took %d s%n", pace.elapsed().toSeconds());
         return meters.read().since(start);

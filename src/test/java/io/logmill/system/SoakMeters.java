@@ -55,9 +55,12 @@ final class SoakMeters {
 
     /** A series that a new process does not have yet counts as zero. */
     private static Map<String, Long> bySink(String page, List<String> sinks, String seriesStart) {
-        return sinks.stream().collect(Collectors.toMap(sink -> sink, sink -> page.lines()
-                .filter(line -> line.startsWith(seriesStart) && line.contains("sink=\"" + sink + "\""))
-                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-                .sum()));
+        return sinks.stream()
+                .collect(Collectors.toMap(
+                        sink -> sink,
+                        sink -> page.lines()
+                                .filter(line -> line.startsWith(seriesStart) && line.contains("sink=\"" + sink + "\""))
+                                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                                .sum()));
     }
 }

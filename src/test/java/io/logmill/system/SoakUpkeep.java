@@ -21,8 +21,7 @@ final class SoakUpkeep implements AutoCloseable {
 
     private final String pipeline;
     private final List<PackagedService> instances;
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("upkeep"));
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Daemons.named("upkeep"));
     private int turn;
 
     SoakUpkeep(String pipeline, List<PackagedService> instances) {
@@ -53,9 +52,9 @@ final class SoakUpkeep implements AutoCloseable {
         await().atMost(Duration.ofMinutes(3))
                 .pollDelay(QUIET)
                 .pollInterval(Duration.ofMillis(500))
-                .untilAsserted(() -> assertThat(
-                                maintain(instances.get(0)).expect(200).body())
-                        .doesNotContain("merge_files"));
+                .untilAsserted(
+                        () -> assertThat(maintain(instances.get(0)).expect(200).body())
+                                .doesNotContain("merge_files"));
     }
 
     @Override

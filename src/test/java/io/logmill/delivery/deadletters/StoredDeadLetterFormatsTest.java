@@ -55,7 +55,8 @@ class StoredDeadLetterFormatsTest {
             DeadLetterSweep.forgetReplayed(instance.pipeline, instance.sink);
 
             assertThat(instance.sink.positions(StreamGroup.SERVICE).streams()).containsExactly("stream1");
-            assertThat(DuckDb.files(home, "")).noneMatch(file -> file.getParent().endsWith("replayed"));
+            assertThat(DuckDb.files(home, ""))
+                    .noneMatch(file -> file.getParent().endsWith("replayed"));
             assertThat(DuckDb.select("n", home.resolve("tables/test"))).containsExactlyInAnyOrder("1", "mended");
         }
     }
