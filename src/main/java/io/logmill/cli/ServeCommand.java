@@ -3,7 +3,6 @@ package io.logmill.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.logmill.row.Excerpt;
-import io.logmill.server.CompilerDirectives;
 import io.logmill.server.LogmillServer;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +56,6 @@ final class ServeCommand implements Runnable {
                         Excerpt.quote(setting) + " is not an option. Write a setting as --PROPERTY=VALUE.");
             }
         }
-        CompilerDirectives.installInBackground();
         SpringApplication.run(
                 LogmillServer.class,
                 settings.stream()
