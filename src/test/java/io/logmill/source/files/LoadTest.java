@@ -358,6 +358,22 @@ class LoadTest {
     }
 
     @Test
+    void oversizedLinesAreKeptWholeAlthoughAnotherThreadWritesThem() throws IOException {
+        String lines = "7\n".repeat(200_000);
+        // UTF-16 is decoded into a temporary file, which is gone once the last line has been read.
+        Files.writeString(
+                home.resolve("a.log"),
+                lines + "x".repeat(3 << 20) + "\n" + lines + "y".repeat(3 << 20),
+                StandardCharsets.UTF_16);
+
+        load(NUMBERS + "charset: UTF-16", "a.log").ok();
+
+        assertThat(stored("count(*)")).containsExactly("400000");
+        assertThat(DuckDb.deadLetters("line, raw[1], length(raw)", home.resolve("data")))
+                .containsExactlyInAnyOrder("200001|x|3145728", "400002|y|3145728");
+    }
+
+    @Test
     void twoLoadsOfTheSameFilesAtOnceStoreEachOnce() throws IOException {
         for (int n = 0; n < 200; n++) {
             write("in/" + n + ".log", n + "\n");
