@@ -27,6 +27,7 @@ public final class TestS3 {
     public static final String SECRET = "never-shown-secret";
 
     private static final String BUCKET = "logs";
+    private static final String LOG = "weed.log";
     private static final int PORT = Ports.free();
     private static final int CATALOG_PORT = Ports.free();
     private static final S3Client CLIENT = S3Client.builder()
@@ -42,26 +43,40 @@ public final class TestS3 {
         System.setProperty("aws.region", "us-east-1");
         System.setProperty("aws.accessKeyId", KEY);
         System.setProperty("aws.secretAccessKey", SECRET);
-        Process server = Unchecked.get(TestS3::start);
+        Path folder = Unchecked.get(() -> Files.createTempDirectory(Files.createDirectories(Path.of("target")), "s3-"))
+                .toAbsolutePath();
+        Process server = Unchecked.get(() -> start(folder));
         Runtime.getRuntime().addShutdownHook(new Thread(server::destroyForcibly));
-        await().atMost(Duration.ofMinutes(2))
-                .pollInSameThread()
-                .ignoreExceptions()
-                .until(() -> {
-                    if (CLIENT.listBuckets().buckets().isEmpty()) {
-                        CLIENT.createBucket(request -> request.bucket(BUCKET));
-                    }
-                    return CLIENT.putObject(
-                                    request -> request.bucket(BUCKET).key("ready"), RequestBody.fromString("yes"))
-                            != null;
-                });
+        awaitStart(server, folder.resolve(LOG));
     }
 
     private TestS3() {}
 
-    private static Process start() throws IOException {
-        Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "s3-")
-                .toAbsolutePath();
+    private static void awaitStart(Process server, Path log) {
+        try {
+            await().atMost(Duration.ofMinutes(2))
+                    .pollInSameThread()
+                    .failFast(() -> !server.isAlive())
+                    .ignoreExceptions()
+                    .until(TestS3::storesAnObject);
+        } catch (RuntimeException e) {
+            // An exception would leave the static block as an ExceptionInInitializerError, which has no message.
+            List<String> lines = Unchecked.get(() -> Files.readAllLines(log));
+            throw new AssertionError(
+                    "SeaweedFS did not start. Its log ends with: "
+                            + lines.subList(Math.max(0, lines.size() - 10), lines.size()),
+                    e);
+        }
+    }
+
+    private static boolean storesAnObject() {
+        if (CLIENT.listBuckets().buckets().isEmpty()) {
+            CLIENT.createBucket(request -> request.bucket(BUCKET));
+        }
+        return CLIENT.putObject(request -> request.bucket(BUCKET).key("ready"), RequestBody.fromString("yes")) != null;
+    }
+
+    private static Process start(Path folder) throws IOException {
         Path identities = Files.writeString(folder.resolve("identities.json"), """
                 {"identities": [
                   {"name": "test", "credentials": [{"accessKey": "%s", "secretKey": "%s"}], "actions": ["Admin", "Read", "Write", "List"]}]}
@@ -93,7 +108,7 @@ public final class TestS3 {
         return new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("weed.log").toFile())
+                .redirectOutput(folder.resolve(LOG).toFile())
                 .start();
     }
 
