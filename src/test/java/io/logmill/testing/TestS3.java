@@ -61,11 +61,11 @@ public final class TestS3 {
                     .until(TestS3::storesAnObject);
         } catch (RuntimeException e) {
             // An exception would leave the static block as an ExceptionInInitializerError, which has no message.
-            List<String> lines = Unchecked.get(() -> Files.readAllLines(log));
-            throw new AssertionError(
-                    "SeaweedFS did not start. Its log ends with: "
-                            + lines.subList(Math.max(0, lines.size() - 10), lines.size()),
-                    e);
+            List<String> errors = Unchecked.get(() -> Files.readAllLines(log)).stream()
+                    .filter(line -> line.matches("([EF]\\d{4} |panic:|fatal error:).*"))
+                    .limit(10)
+                    .toList();
+            throw new AssertionError("SeaweedFS did not start. The errors in " + log + " are: " + errors, e);
         }
     }
 
