@@ -13,8 +13,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A process of its own, since a JVM cannot change its environment. */
 class EnvironmentIT {
@@ -52,6 +55,24 @@ class EnvironmentIT {
             assertThat(service.status("web").toString()).contains("'tcp' cannot be '${env:LAKE}'");
             assertThat(service.log()).contains("${env:LAKE}", "${env:PORT}").doesNotContain("hush-hush");
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void aValueStaysHiddenWhenAMessageShortensOrEscapesIt(String value, @TempDir Path home) throws IOException {
+        Path pipeline = Files.writeString(home.resolve("web.yaml"), """
+        parser: {pattern: '(?<text>.*)'}
+        sinks: {lake: {type: files, path: /lake, columns: ['${env:SECRET}']}}
+        """);
+        Programs.Result check = Programs.attempt(
+                Map.of("SECRET", value), Programs.jdkTool("java"), "-jar", "target/logmill.jar", "check", pipeline);
+        assertThat(check.output())
+                .contains("the sink wants the column '${env:SECRET}")
+                .doesNotContain("hush");
+    }
+
+    static Stream<String> aValueStaysHiddenWhenAMessageShortensOrEscapesIt() {
+        return Stream.of("hush_".repeat(20), "hush\tup", "hush\tup...".repeat(20));
     }
 
     @Test

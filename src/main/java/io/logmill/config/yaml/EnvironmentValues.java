@@ -2,18 +2,13 @@ package io.logmill.config.yaml;
 
 import io.logmill.row.Excerpt;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -27,19 +22,12 @@ public final class EnvironmentValues {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env:)?([^}]*)}");
     private static final Pattern NAME_AND_DEFAULT = Pattern.compile("(?s)([A-Za-z_]\\w*)(?::-(.*))?");
 
-    private static final String WORD_EDGE = "(?!(?<=\\p{Alnum})\\p{Alnum})";
-
-    /** Hiding a shorter text would garble messages. */
-    private static final int SHORTEST = 4;
-
     /** The environment belongs to the process, and so does this. */
-    private static volatile Hidden hidden = new Hidden(Map.of(), REFERENCE);
+    private static volatile HiddenValues hidden = HiddenValues.NONE;
 
     private final String file;
     private final List<String> warnings;
     private final IdentityHashMap<Node, Node> copies = new IdentityHashMap<>();
-
-    private record Hidden(Map<String, String> references, Pattern values) {}
 
     /** A value in which something was replaced. */
     static final class Replaced extends ScalarNode {
@@ -140,37 +128,15 @@ public final class EnvironmentValues {
     }
 
     private static synchronized void remember(String value, String reference) {
-        Map<String, String> references = new HashMap<>(hidden.references());
-        // Names of tables are put in lower case, folders lose spare slashes, and SQL escapes its quotes.
-        Stream.of(
-                        value,
-                        value.toLowerCase(Locale.ROOT),
-                        value.strip().replaceAll("(?<!:)/+", "/").replaceFirst("/$", ""))
-                .flatMap(form -> Stream.of(form, form.replaceAll("['\\\\]", "\\\\$0")))
-                .filter(form -> form.length() >= SHORTEST)
-                .forEach(form -> references.putIfAbsent(form, reference));
-        // A reference matches first and stays, so that hiding a text again changes nothing.
-        String values = Stream.concat(
-                        Stream.of("\\$\\{env:\\w+"),
-                        references.keySet().stream()
-                                .sorted(Comparator.comparingInt(String::length).reversed())
-                                .map(form -> WORD_EDGE + Pattern.quote(form) + WORD_EDGE))
-                .collect(Collectors.joining("|"));
-        hidden = new Hidden(Map.copyOf(references), Pattern.compile(values));
+        hidden = hidden.with(value, reference);
     }
 
     public static boolean hidesAny() {
-        return !hidden.references().isEmpty();
+        return !hidden.isEmpty();
     }
 
     /** The text with {@code ${env:NAME}} in place of each value that a pipeline has read. */
     public static String hide(String text) {
-        Hidden now = hidden;
-        return now.references().isEmpty()
-                ? text
-                : now.values()
-                        .matcher(text)
-                        .replaceAll(found ->
-                                Matcher.quoteReplacement(now.references().getOrDefault(found.group(), found.group())));
+        return hidesAny() ? hidden.hideIn(text) : text;
     }
 }
