@@ -87,7 +87,7 @@ final class MendProposer {
         letters.scan(sink, query, () -> evidence.size() < STUDIED_LETTERS && bytes.get() < STUDIED_BYTES, letter -> {
             if (letter.raw().size() < STUDIED_BYTES) {
                 bytes.addAndGet(letter.raw().size());
-                evidence.add(LetterBatch.copyOf(letter));
+                evidence.add(LetterBatch.copyOf(letter, host.pipeline()));
             }
         });
         PipelineEditor.Shown file = editor.show(name);

@@ -15,7 +15,6 @@ import io.logmill.pipeline.Tally;
 import io.logmill.row.DeadLetter;
 import io.logmill.row.RowBatch;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,7 +33,7 @@ public final class DeadLetterReplay implements DeadLetterRewrite.Handler {
     private final DeadLetterQuery query;
     private final Runnable onLetter;
     private final RowBatch noRows;
-    private final LetterBatch batch = new LetterBatch();
+    private final LetterBatch batch;
     private long records;
     private long rows;
     private long remaining;
@@ -66,7 +65,8 @@ public final class DeadLetterReplay implements DeadLetterRewrite.Handler {
             @JsonInclude(NON_DEFAULT) long expired) {}
 
     DeadLetterReplay(Pipeline pipeline, MeteredSink sink, DeadLetterQuery query, Runnable onLetter) {
-        this.pipeline = pipeline.forReplay();
+        this.pipeline = pipeline;
+        this.batch = new LetterBatch(pipeline.forReplay());
         this.selection = sink.selection();
         this.query = query;
         this.onLetter = onLetter;
@@ -153,23 +153,13 @@ public final class DeadLetterReplay implements DeadLetterRewrite.Handler {
     }
 
     private void add(DeadLetter letter, SinkWriter writer) throws IOException {
-        if (batch.add(letter, charsetOf(letter))) {
+        if (batch.add(letter)) {
             process(writer);
         }
     }
 
-    /** Bytes that were not text are read in today's charset if they are text in that, since it may be the mend. */
-    private Charset charsetOf(DeadLetter letter) throws IOException {
-        Charset today = pipeline.definition().charset();
-        return !today.equals(letter.charset())
-                        && !letter.raw().isTextIn(letter.charset())
-                        && letter.raw().isTextIn(today)
-                ? today
-                : letter.charset();
-    }
-
     private void process(SinkWriter writer) throws IOException {
-        Tally tally = batch.process(pipeline, parsed -> {
+        Tally tally = batch.process(parsed -> {
             filtered += selection == null ? 0 : selection.apply(parsed).filteredOut();
             writer.append(parsed);
         });

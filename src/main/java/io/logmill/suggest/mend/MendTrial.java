@@ -22,8 +22,7 @@ public final class MendTrial {
     private static final int SHOWN_ROWS = 5;
     private static final int CELL_CHARACTERS = 300;
 
-    private final Pipeline mended;
-    private final LetterBatch batch = new LetterBatch();
+    private final LetterBatch batch;
     private final List<List<@Nullable String>> rows = new ArrayList<>();
 
     private long tried;
@@ -36,11 +35,11 @@ public final class MendTrial {
     public record Comparison(int tried, int changed) {}
 
     public MendTrial(Pipeline mended) {
-        this.mended = mended.forReplay();
+        this.batch = new LetterBatch(mended.forReplay());
     }
 
     public void add(DeadLetter letter) throws IOException {
-        if (batch.add(letter, letter.charset())) {
+        if (batch.add(letter)) {
             process();
         }
     }
@@ -51,7 +50,7 @@ public final class MendTrial {
     }
 
     private void process() throws IOException {
-        Tally tally = batch.process(mended, parsed -> {
+        Tally tally = batch.process(parsed -> {
             for (int row = 0; row < parsed.rows().size() && rows.size() < SHOWN_ROWS; row++) {
                 List<@Nullable String> cells = parsed.rows().texts(row);
                 cells.replaceAll(cell -> cell == null ? null : Excerpt.of(cell, CELL_CHARACTERS));

@@ -213,6 +213,23 @@ class DeadLettersTest {
     }
 
     @Test
+    void aProposalReadsLettersInTheCharsetThatAReplayWouldUse() {
+        String name = Service.addPipeline(home, STRICT);
+        try (Service service = Service.start(home)) {
+            service.post(name + "/records", "word,n\ncafé,1".getBytes(ISO_8859_1))
+                    .expect(200);
+            service.flush(name);
+            service.edit(name, STRICT + "charset: windows-1252");
+            JsonNode proposal =
+                    service.post(name + "/file/mend", "").expect(200).json();
+            assertThat(proposal.at("/recovery/recovered").intValue()).isEqualTo(1);
+            assertThat(proposal.at("/recovery/rows/0/0").stringValue()).isEqualTo("café");
+            assertThat(proposal.get("changes")).isEmpty();
+            assertThat(proposal.get("unmended")).isEmpty();
+        }
+    }
+
+    @Test
     void lettersStayUntilTheirRetentionHasPassed() throws IOException {
         String name = Service.addPipeline(home, STRICT);
         try (Service service = Service.start(home)) {
